@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/http_client.h"
 #include "base/json.h"
@@ -9,6 +11,14 @@
 #include "protocol/kafka/producer.h"
 
 namespace steward {
+namespace {
+
+// Sending such a message again would fail again, and hold up all that is spooled behind it.
+bool is_too_large(const std::string& failure) {
+  return failure.find(" as too large;") != std::string::npos || failure.find("; the limit is ") != std::string::npos;
+}
+
+}  // namespace
 
 std::string kafka_key_of(const Decoded& decoded) {
   if (decoded.commands.empty()) return {};
@@ -26,12 +36,18 @@ std::vector<std::string> refusals_in(const std::string& reply) {
   std::vector<std::string> refusals;
   for (const Json& error : receipt["errors"])
     refusals.push_back(error.value("place", "") + ": " + error.value("cause", ""));
-  refusals.resize(std::max(refusals.size(), receipt.value("rejected", std::size_t{})), "one more was refused");
+  // A receipt names only the first refusals, and counts the rest.
+  const std::size_t rejected = std::max(refusals.size(), receipt.value("rejected", std::size_t{}));
+  const auto is_too_old = [](const std::string& refusal) { return refusal.find(kTooOld) != std::string::npos; };
+  const auto named_old = static_cast<std::size_t>(std::ranges::count_if(refusals, is_too_old));
+  const std::size_t unnamed_old = std::max(named_old, receipt.value("beyond_horizon", std::size_t{})) - named_old;
+  refusals.resize(std::min(rejected, refusals.size() + unnamed_old), fmt::format("one more {}", kTooOld));
+  refusals.resize(rejected, "one more was refused");
   return refusals;
 }
 
 Outlet http_outlet(const std::string& url) {
-  if (const auto problem = url_problem(url)) throw Error(*problem, Error::Kind::usage);
+  if (const auto problem = url_problem(url)) throw Error("where to publish: " + *problem, Error::Kind::usage);
   const std::string base = url.substr(0, url.find_last_not_of('/') + 1);
   const auto deliver = [base](const std::vector<Message>& messages) {
     HttpCall call{.method = "POST",
@@ -54,9 +70,10 @@ Outlet kafka_outlet(const KafkaSettings& settings) {
   const auto deliver = [settings, producer](const std::vector<Message>& messages) {
     if (!*producer) producer->emplace(settings);
     for (const Message& message : messages) (*producer)->send(message, kafka_key_of(decode_message(message.text)));
-    const PublishReport report = (*producer)->finish();
-    if (!report.failures.empty()) throw Error(report.failures.front(), Error::Kind::unavailable);
-    return std::vector<std::string>{};
+    PublishReport report = (*producer)->finish();
+    const auto outage = std::ranges::find_if_not(report.failures, is_too_large);
+    if (outage != report.failures.end()) throw Error(*outage, Error::Kind::unavailable);
+    return std::move(report.failures);
   };
   return {fmt::format("kafka {} {}", settings.brokers, settings.topics.front()), deliver};
 }

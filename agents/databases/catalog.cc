@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "agents/databases/read_counts.h"
+#include "agents/kit/lasting_key.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/sorted.h"
@@ -15,11 +16,14 @@
 namespace steward {
 namespace {
 
-constexpr std::string_view kKnownTables = "tables/";
 // Aliases are never ended, since each name would then be a table of its own, outliving the one that was dropped.
 constexpr const char* kAliasScope = "/aliases";
 // The rest of the message is for the columns.
 constexpr std::size_t kPartitionListBytes = kMaxMessageBytes / 2;
+
+std::string known_tables_key(const std::string& database) {
+  return lasting_key("tables/" + database);
+}
 
 void put(Json& object, const char* key, const std::string& text) {
   if (!text.empty()) object[key] = text;
@@ -135,7 +139,7 @@ void Catalog::list_aliases(const CatalogTable& table) {
 
 // The bookmark maps each table that was listed, and not seen to be dropped since, to whether it was seen whole.
 std::set<std::string> Catalog::keep_hidden(const CatalogDatabase& database) {
-  const std::string key = std::string(kKnownTables) + database.name;
+  const std::string key = known_tables_key(database.name);
   const std::string before = pass_.bookmark(key).value_or("");
   const Json earlier = before.empty() ? Json::object() : parse_json(before);
   Json known = Json::object();
@@ -195,8 +199,9 @@ void Catalog::keep(const std::string& database) {
 void Catalog::finish() {
   // These come last, so that a partition which lies in another table's folder does not take that table's alias.
   for (Command& alias : partition_aliases_) pass_.list(std::move(alias), kAliasScope);
-  for (const std::string& key : pass_.bookmark_keys(std::string(kKnownTables))) {
-    const std::string name = key.substr(kKnownTables.size());
+  const std::string prefix = known_tables_key("");
+  for (const std::string& key : pass_.bookmark_keys(prefix)) {
+    const std::string name = key.substr(prefix.size());
     if (!listed_.contains(name) && !keep_hidden({.name = name}).empty()) keep(name);
   }
   // A server that lists nothing must still look empty to the kit.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include "agents/kit/lasting_key.h"
+
 namespace steward {
 namespace {
 
@@ -59,7 +61,7 @@ ClickHouseReads::ClickHouseReads(Pass& pass, ClickHouseClient& client) : pass_(p
   const std::uint64_t started = number(3);
 
   Place before;
-  std::istringstream(pass.bookmark(kBookmark).value_or("")) >> before.read_until >> before.asked >> before.epoch >>
+  std::istringstream(pass.bookmark(lasting_key(kBookmark)).value_or("")) >> before.read_until >> before.asked >> before.epoch >>
       before.host;
   // Entries reach the table in batches and nearly in order, so its last second is left for the next pass.
   Place place{std::max(before.read_until + 1, newest) - 1, number(2), before.epoch, log.at(4)};
@@ -88,7 +90,7 @@ void ClickHouseReads::add_to(CatalogDatabase& database) const {
 }
 
 void ClickHouseReads::keep_place() const {
-  if (!place_.empty()) pass_.set_bookmark(kBookmark, place_);
+  if (!place_.empty()) pass_.set_bookmark(lasting_key(kBookmark), place_);
 }
 
 }  // namespace steward

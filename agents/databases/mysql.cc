@@ -71,6 +71,11 @@ constexpr std::string_view kStart = R"(
 SELECT CONCAT_WS(' ', @@hostname, @@server_id, UNIX_TIMESTAMP() - CAST(variable_value AS SIGNED))
 FROM {}.global_status WHERE variable_name = 'Uptime')";
 
+// When the counters were last emptied. One that has since come back to its old value would not show that.
+constexpr std::string_view kEmptied = R"(
+SELECT MAX(last_seen) FROM performance_schema.events_statements_summary_by_digest
+WHERE digest_text LIKE 'TRUNCATE %table_lock_waits_summary_by_table%')";
+
 // The columns that the partitioning expression names.
 std::vector<std::string> partition_keys(const std::string& expression, const CatalogTable& table) {
   std::vector<std::string> keys;
@@ -160,6 +165,7 @@ class DatabaseReader {
     }
     const char* schema = connection_.is_mariadb() ? "information_schema" : "performance_schema";
     for (const Row& row : connection_.query(fmt::format(kStart, schema))) counting.epoch = row[0];
+    for (const Row& row : connection_.query_if_allowed(kEmptied).value_or(Rows())) counting.epoch += ' ' + row[0];
     counting.doubt = doubt(state->at(0));
     // A table that is made again, or rebuilt, counts from 0.
     for (auto& [name, table] : tables_) {

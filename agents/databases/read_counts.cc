@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "agents/kit/lasting_key.h"
 #include "base/json.h"
 
 namespace steward {
@@ -71,65 +72,120 @@ std::set<std::string> globs_for(const std::string& prefix, const std::vector<std
   return globs;
 }
 
-// `since` is in their names, so that a pass which is repeated after a kill replaces its accesses.
-void send_accesses(Pass& pass, const Ref& table, Time time, const std::string& since, std::uint64_t reads,
-                   std::uint64_t accesses) {
-  for (std::uint64_t index = 0; index < accesses; ++index) {
-    // In the table's own namespace, an access would show that all reads there are being watched.
-    Command access{.type = EntityType::access,
-                   .id = {"counters:" + table.ns, fmt::format("{}/{}/{}", table.name, since, index)},
-                   .time = time};
-    access.set_attr("table", ref_json(table));
-    access.set_attr("count", std::to_string(index == 0 ? reads - (accesses - 1) : 1));
-    pass.emit(std::move(access));
+class ReadReporter {
+ public:
+  ReadReporter(Pass& pass, const std::string& ns, const CatalogDatabase& database)
+      : pass_(pass),
+        ns_(ns),
+        database_(database),
+        counting_(database.counting.value()),
+        key_(lasting_key("reads/" + database.name)),
+        before_(parse_json(pass.bookmark(key_).value_or("{}"))),
+        is_same_epoch_(!before_.empty() && before_.at("epoch") == counting_.epoch),
+        sent_today_(!before_.empty() && before_.at("day") == day_of(pass.now()) ? before_.at("sent") : Json::object()) {
   }
-}
+
+  void report() {
+    const std::vector<Gain> gains = find_gains();
+    const bool was_reset = !before_.empty() && (!is_same_epoch_ || std::ranges::any_of(gains, &Gain::was_reset));
+    const bool was_counted = before_.value("counted", false);
+    const bool all_may_be_lost = was_reset || !counting_.doubt.empty();
+    std::vector<std::string> watched;
+    std::set<std::string> unwatched = database_.unlisted;
+    for (std::size_t index = 0; index < gains.size(); ++index) {
+      const CatalogTable& table = database_.tables[index];
+      const Gain& gain = gains[index];
+      if (table.counts_every_read && !gain.lost_counter) {
+        watched.push_back(table.name);
+      } else {
+        unwatched.insert(table.name);
+      }
+      if (!before_.empty()) send_reads(table, gain.reads);
+      if (was_counted && table.counts_every_read && (all_may_be_lost || gain.lost_counter)) assume_read(table);
+    }
+    save();
+
+    if (!counting_.doubt.empty()) {
+      pass_.warn(fmt::format("{}: reads are not watched, since {}", database_.name, counting_.doubt));
+    } else if (was_reset) {
+      pass_.warn(fmt::format("{}: its read counts have started afresh, so {}", database_.name,
+                             was_counted ? "each table is assumed to have been read" : "some reads may be missing"));
+    } else if (was_counted) {
+      for (const std::string& glob : globs_for(database_.name + '.', watched, unwatched))
+        pass_.observes("reads", ns_, glob);
+    }
+  }
+
+ private:
+  std::vector<Gain> find_gains() const {
+    std::vector<Gain> gains;
+    gains.reserve(database_.tables.size());
+    for (const CatalogTable& table : database_.tables) {
+      const Counters earlier = is_same_epoch_ ? before_.at("counters").value(table.name, Counters()) : Counters();
+      gains.push_back(gain_of(earlier, table.counters));
+    }
+    return gains;
+  }
+
+  std::uint64_t sent_today(const CatalogTable& table) const { return sent_today_.value(table.name, std::uint64_t{0}); }
+
+  // The last pass's time is in its name, so that a pass which is repeated after a kill replaces its accesses.
+  Command next_access(const CatalogTable& table, Time time, std::uint64_t count) {
+    const std::uint64_t number = sent_today(table);
+    sent_today_[table.name] = number + 1;
+    // In the table's own namespace, an access would show that all reads there are being watched.
+    Command access{
+        .type = EntityType::access,
+        .id = {"counters:" + ns_, fmt::format("{}/{}/{}", table.name, before_.value("time", ""), number)},
+        .time = time};
+    access.set_attr("table", ref_json({ns_, table.name}));
+    access.set_attr("count", std::to_string(count));
+    return access;
+  }
+
+  void send_reads(const CatalogTable& table, std::uint64_t reads) {
+    const Time time = std::min(table.last_read.value_or(kForever), pass_.now());
+    const std::uint64_t accesses = std::min({reads, kAccessesInAPass, kAccessesInADay - sent_today(table)});
+    for (std::uint64_t index = 0; index < accesses; ++index)
+      pass_.emit(next_access(table, time, index == 0 ? reads - (accesses - 1) : 1));
+  }
+
+  // A watch bridges a short gap, so a table whose only read fell in one would be judged cold. One access a day is
+  // enough to prevent that, and too little to make it hot.
+  void assume_read(const CatalogTable& table) {
+    if (sent_today(table) > 0) return;
+    Command access = next_access(table, pass_.now(), 0);
+    access.set_attr("assumed", "true");
+    pass_.emit(std::move(access));
+  }
+
+  void save() {
+    Json counters = Json::object();
+    for (const CatalogTable& table : database_.tables) {
+      if (!counting_.is_since_last_pass && !table.counters.empty()) counters[table.name] = table.counters;
+    }
+    pass_.set_bookmark(key_, to_json_text({{"epoch", counting_.epoch},
+                                           {"time", format_time(pass_.now())},
+                                           {"day", day_of(pass_.now())},
+                                           {"counted", counting_.doubt.empty()},
+                                           {"counters", std::move(counters)},
+                                           {"sent", sent_today_}}));
+  }
+
+  Pass& pass_;
+  const std::string& ns_;
+  const CatalogDatabase& database_;
+  const ReadCounting& counting_;
+  const std::string key_;
+  const Json before_;
+  const bool is_same_epoch_;
+  Json sent_today_;  // Accesses, by table.
+};
 
 }  // namespace
 
 void report_reads(Pass& pass, const std::string& ns, const CatalogDatabase& database) {
-  const ReadCounting& counting = database.counting.value();
-  const std::string key = "reads/" + database.name;
-  const Json before = parse_json(pass.bookmark(key).value_or("{}"));
-  const bool is_same_epoch = !before.empty() && before.at("epoch") == counting.epoch;
-  const bool is_same_day = !before.empty() && before.at("day") == day_of(pass.now());
-  const Json earlier_counters = is_same_epoch ? before.at("counters") : Json::object();
-  Json sent_today = is_same_day ? before.at("sent") : Json::object();
-  Json counters = Json::object();
-
-  bool was_reset = !before.empty() && !is_same_epoch;
-  std::vector<std::string> watched;
-  std::set<std::string> unwatched = database.unlisted;
-  for (const CatalogTable& table : database.tables) {
-    const Gain gain = gain_of(earlier_counters.value(table.name, Counters()), table.counters);
-    if (!counting.is_since_last_pass && !table.counters.empty()) counters[table.name] = table.counters;
-    was_reset |= gain.was_reset;
-    if (table.counts_every_read && !gain.lost_counter) {
-      watched.push_back(table.name);
-    } else {
-      unwatched.insert(table.name);
-    }
-    if (before.empty() || gain.reads == 0) continue;
-    const std::uint64_t sent = sent_today.value(table.name, std::uint64_t{0});
-    const std::uint64_t accesses = std::min({gain.reads, kAccessesInAPass, kAccessesInADay - sent});
-    send_accesses(pass, {ns, table.name}, std::min(table.last_read.value_or(kForever), pass.now()), before.at("time"),
-                  gain.reads, accesses);
-    sent_today[table.name] = sent + accesses;
-  }
-  pass.set_bookmark(key, to_json_text({{"epoch", counting.epoch},
-                                       {"time", format_time(pass.now())},
-                                       {"day", day_of(pass.now())},
-                                       {"counted", counting.doubt.empty()},
-                                       {"counters", std::move(counters)},
-                                       {"sent", std::move(sent_today)}}));
-
-  if (!counting.doubt.empty()) {
-    pass.warn(fmt::format("{}: reads are not watched, since {}", database.name, counting.doubt));
-  } else if (was_reset) {
-    pass.warn(fmt::format("{}: its read counts have started afresh, so some reads may be missing", database.name));
-  } else if (before.value("counted", false)) {
-    for (const std::string& glob : globs_for(database.name + '.', watched, unwatched)) pass.observes("reads", ns, glob);
-  }
+  ReadReporter(pass, ns, database).report();
 }
 
 }  // namespace steward

@@ -4,6 +4,7 @@
 
 #include "agents/dbt/artifacts.h"
 #include "agents/dbt/columns.h"
+#include "agents/kit/lasting_key.h"
 #include "agents/kit/s3_options.h"
 #include "base/error.h"
 #include "base/json.h"
@@ -15,8 +16,7 @@ namespace steward {
 namespace dbt {
 namespace {
 
-constexpr const char* kLasting = "lasting";  // The scope of what is never deleted.
-constexpr std::string_view kSqlBookmark = "sql ";
+constexpr const char* kUndeleted = "undeleted";  // The scope of what is never deleted.
 constexpr std::size_t kMostErrorBytes = 2'000;
 
 void set_text(Command& command, const std::string& key, const std::string& text) {
@@ -65,9 +65,9 @@ class ProjectScan {
         read_if_present("catalog.json", [&](std::string_view text) { read_catalog(text, project_); });
     recall_compiled_sql();
     // Without the catalog that it had, a table would lose its columns.
-    if (has_whole_picture || !pass_.bookmark("listed")) list_tables();
+    if (has_whole_picture || !pass_.bookmark(lasting_key("listed"))) list_tables();
     list_jobs();
-    if (!project_.nodes.empty()) pass_.keep(kLasting);
+    if (!project_.nodes.empty()) pass_.keep(kUndeleted);
     if (runs == "false") return;
     read_if_present("run_results.json", [&](std::string_view text) {
       for (const Build& build : read_run_results(text, project_)) send_run(build);
@@ -111,10 +111,11 @@ class ProjectScan {
 
   // A manifest has compiled SQL only for what its own invocation selected.
   void recall_compiled_sql() {
+    const std::string prefix = lasting_key("sql ");
     std::size_t uncompiled = 0;
     for (auto& [id, node] : project_.nodes) {
       if (!node.is_sql) continue;
-      const std::string key = std::string(kSqlBookmark) + id;
+      const std::string key = prefix + id;
       std::string version = node.checksum;
       for (const Ref& input : input_tables(node)) version += ' ' + input.name;
       version = fmt::format("{:016x}", digest(version));
@@ -126,8 +127,8 @@ class ProjectScan {
         pass_.set_bookmark(key, version + node.sql);
       }
     }
-    for (const std::string& key : pass_.bookmark_keys(std::string(kSqlBookmark))) {
-      if (!project_.nodes.contains(key.substr(kSqlBookmark.size()))) pass_.set_bookmark(key, "");
+    for (const std::string& key : pass_.bookmark_keys(prefix)) {
+      if (!project_.nodes.contains(key.substr(prefix.size()))) pass_.set_bookmark(key, "");
     }
     if (uncompiled == 0) return;
     pass_.warn(fmt::format("{}: no compiled SQL, and so no column lineage, for {} of its models; run 'dbt compile'",
@@ -166,7 +167,7 @@ class ProjectScan {
       if (!shared_ns_ || node.resource_type != "source" || tables.contains(other_name)) continue;
       pass_.list({.type = EntityType::table, .id = other_name, .alias_of = table_named(node.table())});
     }
-    pass_.set_bookmark("listed", "true");
+    pass_.set_bookmark(lasting_key("listed"), "true");
   }
 
   void list_table(const Ref& id, const Node& node, const std::vector<Column>* schema) {
@@ -188,7 +189,7 @@ class ProjectScan {
     if (node.role == Role::built) table.inputs = node.materialized == "view" ? input_tables(node) : std::vector<Ref>{};
     // dbt drops no table. Where others know it too, only they can tell that it has gone.
     const bool outlasts_its_node = node.role == Role::external || shared_ns_;
-    pass_.list(std::move(table), outlasts_its_node ? kLasting : "");
+    pass_.list(std::move(table), outlasts_its_node ? kUndeleted : "");
   }
 
   void list_jobs() {
@@ -222,7 +223,7 @@ class ProjectScan {
     for (const std::string& name : openlineage_job_names(node)) {
       const Ref job{pass_.option("namespace").value_or("dbt"), name};
       // An alias that was ended would be a task of its own.
-      if (job != task.id) pass_.list({.type = EntityType::task, .id = job, .alias_of = task.id}, kLasting);
+      if (job != task.id) pass_.list({.type = EntityType::task, .id = job, .alias_of = task.id}, kUndeleted);
     }
   }
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 
+#include "agents/kit/lasting_key.h"
 #include "base/error.h"
 
 namespace steward {
@@ -111,7 +112,7 @@ void Ledger::forget_updates_before(Time time) {
 void Ledger::start_afresh() {
   database_.transact([&] {
     database_.run("UPDATE entry SET digest = 0 WHERE source = ?", source_);
-    database_.run("DELETE FROM bookmark WHERE source = ?", source_);
+    database_.run("DELETE FROM bookmark WHERE source = ? AND instr(key, ?) != 1", source_, kLastingPrefix);
   });
 }
 

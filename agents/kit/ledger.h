@@ -40,7 +40,7 @@ class Ledger {
 
   void commit(const Changes& changes);
   void forget_updates_before(Time time);
-  // So that everything is read and sent again. What was listed can still be deleted.
+  // So that everything is read and sent again. What was listed can still be deleted, and lasting bookmarks stay.
   void start_afresh();
 
   // The oldest lines of the spool, and the mark with which to release them once they are delivered.

@@ -63,6 +63,11 @@ class RunningPass : public Pass {
     ledger_.forget_updates_before(options_.now - kUpdatesRemembered);
     drain();
     report_.spooled = ledger_.spooled_count();
+    if (report_.beyond_horizon > 0) {
+      report_.warnings.push_back(
+          fmt::format("{}: {} runs or accesses are older than the store's horizon and were not recorded", shown_target_,
+                      report_.beyond_horizon));
+    }
     if (!outlet_failure_.empty()) {
       report_.problems.push_back(
           fmt::format("{}; {} commands are kept for the next pass", outlet_failure_, report_.spooled));
@@ -192,8 +197,15 @@ class RunningPass : public Pass {
               scope);
       return false;
     }
-    if (!command.alias_of) ++report_.found[command.type];
+    if (is_new_find(command)) ++report_.found[command.type];
     return true;
+  }
+
+  // A task or a table may be spoken of many times.
+  bool is_new_find(const Command& command) {
+    if (command.alias_of) return false;
+    if (command.type != EntityType::task && command.type != EntityType::table) return true;
+    return found_.emplace(command.type, digest(command.id.ns + '\n' + command.id.name)).second;
   }
 
   void offer(Command command, const std::optional<std::string>& scope) {
@@ -235,10 +247,18 @@ class RunningPass : public Pass {
         return;
       }
       ledger_.release(mark);
-      for (const std::string& refusal : refusals) warn(refusal);
-      report_.rejected += static_cast<std::int64_t>(refusals.size());
+      for (const std::string& refusal : refusals) count_refusal(refusal);
       report_.accepted += count - static_cast<std::int64_t>(refusals.size());
     }
+  }
+
+  void count_refusal(const std::string& refusal) {
+    if (refusal.find(kTooOld) != std::string::npos) {
+      ++report_.beyond_horizon;
+      return;
+    }
+    ++report_.rejected;
+    warn(refusal);
   }
 
   void delete_vanished() {
@@ -293,6 +313,7 @@ class RunningPass : public Pass {
   std::string shown_target_;
   std::map<std::string, std::string> values_;
   std::map<std::pair<std::string, std::string>, std::set<std::string>> watches_;
+  std::set<std::pair<EntityType, std::uint64_t>> found_;
   PassReport report_;
   bool may_delete_ = true;
   std::string outlet_failure_;

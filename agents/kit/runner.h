@@ -7,6 +7,9 @@
 
 namespace steward {
 
+// How the store says that a run or an access is too old to keep. That is no fault of a pass.
+inline constexpr std::string_view kTooOld = "is before the horizon";
+
 // Where an agent's commands go.
 struct Outlet {
   std::string name;  // Each outlet has ledgers of its own, since each must be told everything.
@@ -31,6 +34,7 @@ struct PassReport {
   std::int64_t deleted = 0;
   std::int64_t accepted = 0;  // By the outlet, with the heartbeat and what earlier passes had spooled.
   std::int64_t rejected = 0;
+  std::int64_t beyond_horizon = 0;  // Neither accepted nor rejected.
   std::int64_t spooled = 0;  // Still waiting for the outlet.
   std::vector<std::string> problems;
   std::vector<std::string> warnings;

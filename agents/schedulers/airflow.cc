@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "agents/kit/lasting_key.h"
 #include "agents/schedulers/airflow_history.h"
 #include "base/error.h"
 #include "base/json.h"
@@ -17,14 +18,15 @@ class AirflowScan {
 
   void run() {
     read_dags();
+    const std::string known = pass_.bookmark(lasting_key("dags")).value_or("[]");
     // The default pool is always there, so the kit would never find this source empty.
-    if (dags_.empty() && pass_.bookmark("has dags") && pass_.option("allow_empty") != "true") {
+    if (dags_.empty() && known != "[]" && pass_.option("allow_empty") != "true") {
       throw Error(
           fmt::format("{} lists no DAG, where it listed some before. Nothing is deleted; if they are really "
                       "gone, set 'allow_empty' to true",
                       pass_.shown_target()));
     }
-    pass_.set_bookmark("has dags", dags_.empty() ? "" : "yes");
+    keep_withheld(parse_json(known).get<std::set<std::string>>());
     guard_.attempt("pools", [&] { list_pools(); });
     read_runs();
     for (const auto& [id, dag] : dags_) follow_links(dag);
@@ -87,6 +89,7 @@ class AirflowScan {
       const std::string id = required_text(entry, "dag_id", what);
       const bool is_hidden = field(entry, "is_stale") == true || field(entry, "is_active") == false;
       const bool is_broken = field(entry, "has_import_errors") == true && (!is_hidden || is_still_broken(entry));
+      shown_.insert(id);
       if (is_hidden && !is_broken) continue;
       AirflowDag& dag = dags_[id] = {.id = id, .outline = DagOutline::load(pass_, id)};
       if (is_broken) {
@@ -96,6 +99,21 @@ class AirflowScan {
       }
       dag.outline.save(pass_, id);
     }
+  }
+
+  // The list leaves out what the user may not see, so a DAG that has left it is gone only if Airflow says so.
+  void keep_withheld(const std::set<std::string>& before) {
+    std::set<std::string> known;
+    for (const auto& [id, dag] : dags_) known.insert(id);
+    for (const std::string& id : before) {
+      const AirflowDag dag{.id = id};
+      if (shown_.contains(id) || api_.lacks(dag.path(), "the DAG " + id)) continue;
+      pass_.warn(fmt::format("this user may no longer see the DAG {}; its tasks are kept", id));
+      pass_.keep(dag.scope());
+      is_all_read_ = false;
+      known.insert(id);
+    }
+    if (known != before) pass_.set_bookmark(lasting_key("dags"), to_json_text(known));
   }
 
   void read_broken(const Json& entry, AirflowDag& dag) {
@@ -180,9 +198,9 @@ class AirflowScan {
              {"producers", field(asset, "producing_tasks")},
              {"consumers", field(asset, asset.contains("scheduled_dags") ? "scheduled_dags" : "consuming_dags")}});
       }
-      pass_.set_bookmark("assets", to_json_text(kept));
+      pass_.set_bookmark(lasting_key("assets"), to_json_text(kept));
     });
-    return parse_json(pass_.bookmark("assets").value_or("[]"));
+    return parse_json(pass_.bookmark(lasting_key("assets")).value_or("[]"));
   }
 
   void follow_assets() {
@@ -223,6 +241,7 @@ class AirflowScan {
   AirflowApi api_;
   PartGuard guard_;
   std::map<std::string, AirflowDag> dags_;
+  std::set<std::string> shown_;  // The ids of all DAGs in the list, stale ones too.
   bool is_all_read_ = true;
   bool has_asked_for_errors_ = false;
   std::optional<std::vector<Json>> import_errors_;

@@ -111,6 +111,10 @@ Json AirflowApi::find(const std::string& path, const std::string& what) {
   return reply.status == 404 || reply.status == 403 ? Json() : object_of(reply, what);
 }
 
+bool AirflowApi::lacks(const std::string& path, const std::string& what) {
+  return send_signed_in(path, what).status == 404;
+}
+
 std::vector<Json> AirflowApi::list(const std::string& path, const std::string& items_key,
                                    std::vector<std::string> identity, const std::string& what) {
   const auto fetch = [&](std::size_t offset) {

@@ -25,6 +25,8 @@ class AirflowApi {
   Json get(const std::string& path, const std::string& what);
   // Null if the server has no such thing, or does not show it to this user.
   Json find(const std::string& path, const std::string& what);
+  // False also if the server will not tell this user.
+  bool lacks(const std::string& path, const std::string& what);
   // All pages. `path` ends with `?` or `&`.
   std::vector<Json> list(const std::string& path, const std::string& items_key, std::vector<std::string> identity,
                          const std::string& what);

@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "agents/kit/lasting_key.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -214,7 +215,7 @@ std::optional<DagLink> link_in(const Json& rendered_fields) {
 }
 
 DagOutline DagOutline::load(Pass& pass, const std::string& dag_id) {
-  const std::optional<std::string> text = pass.bookmark("outline " + dag_id);
+  const std::optional<std::string> text = pass.bookmark(lasting_key("outline " + dag_id));
   if (!text) return {};
   const Json saved = parse_json(*text);
   DagOutline outline{.is_leaf = saved.at("is_leaf")};
@@ -237,7 +238,7 @@ void DagOutline::save(Pass& pass, const std::string& dag_id) const {
                               {"seen", to_micros(link.seen)}});
   }
   const std::string text = to_json_text(saved);
-  if (pass.bookmark("outline " + dag_id) != text) pass.set_bookmark("outline " + dag_id, text);
+  if (pass.bookmark(lasting_key("outline " + dag_id)) != text) pass.set_bookmark(lasting_key("outline " + dag_id), text);
 }
 
 }  // namespace steward::schedulers

@@ -83,11 +83,11 @@ class AzkabanScan {
   explicit AzkabanScan(Pass& pass)
       : pass_(pass),
         history_(history_span(pass)),
-        zone_(pass.option("timezone").value_or("")),
+        zone_(pass.option("time_zone").value_or("")),
         api_(pass),
         guard_(pass) {
     if (zone_.empty() || is_known_zone(zone_)) return;
-    throw Error(fmt::format("'timezone' is '{}'; it must be a name such as Europe/Oslo", printable(zone_, 80)),
+    throw Error(fmt::format("'time_zone' is '{}'; it must be a name such as Europe/Oslo", printable(zone_, 80)),
                 Error::Kind::usage);
   }
 
@@ -198,7 +198,7 @@ const AgentKind& azkaban_agent() {
                               {{"user", "The user to sign in as"},
                                {"password", "The user's password", true},
                                {"projects", "NAME,... to read only these projects"},
-                               {"timezone", "The zone of the server's schedules, which its API does not tell"},
+                               {"time_zone", "The zone of the server's schedules, which its API does not tell"},
                                schedulers::kHistoryOption},
                               [](Pass& pass) { schedulers::AzkabanScan(pass).run(); }};
   return kind;

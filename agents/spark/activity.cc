@@ -81,7 +81,7 @@ void Activity::close(Id id, bool is_committed, const std::optional<std::string>&
   Effects& effects = closed.effects;
   if (effects.reads.empty()) {
     effects.reads = std::move(closed.described.reads);
-    effects.unresolved.merge(closed.described.unresolved);
+    effects.unresolved_reads.merge(closed.described.unresolved_reads);
   }
   const std::optional<Written> written = written_by(closed, closed.written_below);
   Running* parent = running(closed.parent);
@@ -89,9 +89,8 @@ void Activity::close(Id id, bool is_committed, const std::optional<std::string>&
   if (parent != nullptr && parent->effects.target && (parent->effects.is_wrapper || !effects.target)) {
     add_reads(parent->effects, effects);
     if (effects.target) add_location(*parent->effects.target, *effects.target);
-    // The wrapper has named the target that this write could not.
-    std::erase_if(effects.unresolved, [](const std::string& text) { return text.starts_with("a write"); });
-    parent->effects.unresolved.merge(effects.unresolved);
+    // The wrapper has named the target, so no write is left unresolved.
+    parent->effects.unresolved_reads.merge(effects.unresolved_reads);
     if (written) parent->written_below = written;
     return;
   }

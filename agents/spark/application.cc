@@ -81,8 +81,8 @@ class EventReader::Impl {
     static_cast<void>(parser_.allocate(0, kMostDepth) == simdjson::SUCCESS);  // A failure would recur in parse().
   }
 
-  std::optional<std::string> read(std::string_view line) {
-    const Value event(parser_.parse(line.data(), line.size()));
+  std::optional<std::string> read(std::string_view line, std::size_t spare) {
+    const Value event(parser_.parse(line.data(), line.size(), spare < simdjson::SIMDJSON_PADDING));
     const std::optional<std::string_view> kind = event["Event"].find_text();
     if (!kind) {
       const simdjson::error_code error = parser_.parse(line.data(), line.size()).error();
@@ -196,12 +196,15 @@ class EventReader::Impl {
     application_.usage.end_stage(stage_key(stage), ended - began, is_skew_split);
   }
 
-  // An RDD that is read from files is named after their paths. One that is saved does not say where.
+  // An RDD that is read from files is named after their paths. One that is saved, or read from elsewhere, does not say
+  // where.
   void read_rdd(const std::string& method, std::string_view name) {
     static const RE2 reading("(text|sequence|object|hadoop|newAPIHadoop)File|wholeTextFiles|binaryFiles");
     Effects effects;
     if (method.starts_with("saveAs")) {
-      effects.unresolved.insert("a write by " + method);
+      effects.unresolved_writes.insert("a write by " + method);
+    } else if (method == "hadoopRDD" || method == "newAPIHadoopRDD") {
+      effects.unresolved_reads.insert("a read by " + method);
     } else if (RE2::FullMatch(method, reading)) {
       for (const std::string_view path : split(name, ",")) {
         if (const std::optional<Dataset> dataset = application_.naming.path(path)) effects.reads.insert(*dataset);
@@ -320,8 +323,8 @@ EventReader::EventReader(Application& application) : impl_(std::make_unique<Impl
 
 EventReader::~EventReader() = default;
 
-std::optional<std::string> EventReader::read(std::string_view line) {
-  return impl_->read(line);
+std::optional<std::string> EventReader::read(std::string_view line, std::size_t spare) {
+  return impl_->read(line, spare);
 }
 
 }  // namespace steward::spark

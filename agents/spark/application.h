@@ -33,8 +33,9 @@ class EventReader {
   explicit EventReader(Application& application);
   ~EventReader();
 
-  // Gives why the line is no event, or nothing if it is one.
-  std::optional<std::string> read(std::string_view line);
+  // Gives why the line is no event, or nothing if it is one. `spare` bytes may be read past its end, which saves
+  // the parser a copy.
+  std::optional<std::string> read(std::string_view line, std::size_t spare);
 
  private:
   class Impl;

@@ -5,7 +5,9 @@
 namespace steward::spark {
 
 void DataFlow::add(const Effects& effects, bool is_committed, std::optional<Written> written) {
-  unresolved_.insert(effects.unresolved.begin(), effects.unresolved.end());
+  unresolved_.insert(effects.unresolved_reads.begin(), effects.unresolved_reads.end());
+  unresolved_.insert(effects.unresolved_writes.begin(), effects.unresolved_writes.end());
+  has_unresolved_reads_ |= !effects.unresolved_reads.empty();
   for (const Dataset& read : effects.reads) {
     learn(read);
     inputs_.insert(read.ref);

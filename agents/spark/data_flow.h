@@ -32,6 +32,7 @@ class DataFlow {
   const std::map<Ref, Output>& outputs() const { return outputs_; }
   const std::map<Ref, Dataset>& datasets() const { return datasets_; }
   const std::set<std::string>& unresolved() const { return unresolved_; }
+  bool has_unresolved_reads() const { return has_unresolved_reads_; }
   std::vector<Ref> drops() const;
   std::vector<Rename> renames() const;
 
@@ -46,6 +47,7 @@ class DataFlow {
   std::map<Ref, Output> outputs_;
   std::map<Ref, Dataset> datasets_;
   std::set<std::string> unresolved_;
+  bool has_unresolved_reads_ = false;
   // For a name that has changed hands: what its table was called when the application began, if it existed then.
   std::map<Ref, std::optional<Ref>> origins_;
   std::set<Ref> dropped_;  // One that existed at the beginning goes by its name then.

@@ -41,7 +41,7 @@ class Lines {
   void add(std::string_view text) {
     for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
       if (held_.empty() && !is_too_long_) {
-        take(text.substr(0, end));
+        take(text.substr(0, end), text.size() - end);
       } else {
         hold(text.substr(0, end));
         take_held();
@@ -67,16 +67,16 @@ class Lines {
   }
 
   void take_held() {
-    take(held_);
+    take(held_, held_.capacity() - held_.size());
     held_.clear();
     is_too_long_ = false;
   }
 
-  void take(std::string_view line) {
+  void take(std::string_view line, std::size_t spare) {
     if (++number_ == 1 && line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
     if (trim(line).empty()) return;
     const std::optional<std::string> fault =
-        is_too_long_ ? "it is longer than the limit of " + format_bytes(kMostEventBytes) : reader_.read(line);
+        is_too_long_ ? "it is longer than the limit of " + format_bytes(kMostEventBytes) : reader_.read(line, spare);
     if (!fault) {
       reading_.has_events = true;
     } else if (reading_.damage.empty() && !may_be_cut_) {

@@ -18,7 +18,9 @@ struct Effects {
   bool creates_target = false;
   bool is_wrapper = false;           // A command whose work shows in the executions that it starts.
   bool reads_unseen = false;         // Rows come from an RDD, whose own sources the plan does not show.
-  std::set<std::string> unresolved;  // Reads and writes whose datasets the log does not name.
+  // Those whose datasets the log does not name, in words.
+  std::set<std::string> unresolved_reads;
+  std::set<std::string> unresolved_writes;
 
   std::optional<Ref> dropped;
   std::optional<Rename> renamed;

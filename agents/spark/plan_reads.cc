@@ -47,7 +47,7 @@ void read_files(const Naming& naming, const FileList& files, Effects& effects) {
     if (auto dataset = naming.path(is_piece ? folder_of(path) : path)) datasets.insert(std::move(*dataset));
   }
   if (files.is_shortened && (!are_pieces || datasets.size() != 1)) {
-    effects.unresolved.insert("a scan whose list of paths Spark shortened");
+    effects.unresolved_reads.insert("a scan whose list of paths Spark shortened");
   }
   effects.reads.merge(datasets);
 }
@@ -96,7 +96,7 @@ void read_v2_scan(const Naming& naming, const PlanNode& node, Effects& effects) 
   if (const std::optional<Dataset> table = naming.table(name)) {
     effects.reads.insert(*table);
   } else {
-    effects.unresolved.insert("a BatchScan that names no table");
+    effects.unresolved_reads.insert("a BatchScan that names no table");
   }
 }
 
@@ -110,7 +110,7 @@ void read_jdbc(const Naming& naming, const std::string& source, Effects& effects
   const sql::ScriptLineage lineage = sql::trace_lineage(query, {.dialect = sql::guess_dialect(query)});
   for (const std::string& table : lineage.inputs) effects.reads.insert(naming.jdbc_table(table, ""));
   for (const sql::Doubt& doubt : lineage.doubts) {
-    if (!doubt.only_columns) effects.unresolved.insert("a JDBC query that was not understood");
+    if (!doubt.only_columns) effects.unresolved_reads.insert("a JDBC query that was not understood");
   }
 }
 
@@ -139,7 +139,7 @@ void read_relation(const Naming& naming, const PlanNode& node, Effects& effects)
   } else if (const std::optional<Dataset> table = naming.table(capture(node.name, catalog_table))) {
     effects.reads.insert(*table);
   } else if (!read_topics(naming, node.name, effects)) {
-    effects.unresolved.insert("a scan of " + capture(node.name, kind));
+    effects.unresolved_reads.insert("a scan of " + capture(node.name, kind));
   }
 }
 
@@ -165,7 +165,7 @@ Effects described_reads(const Naming& naming, std::string_view description) {
     if (std::optional<Dataset> dataset = naming.table(name)) effects.reads.insert(std::move(*dataset));
   }
   if (RE2::PartialMatch(description, nameless) || (effects.reads.empty() && contains(description, "Relation["))) {
-    effects.unresolved.insert("a query whose sources the log does not name");
+    effects.unresolved_reads.insert("a query whose sources the log does not name");
   }
   return effects;
 }
@@ -191,7 +191,7 @@ void read_stream_source(const Naming& naming, std::string_view description, std:
   } else if (const std::optional<Dataset> path = naming.path(capture(description, folder))) {
     effects.reads.insert(*path);
   } else if (!RE2::PartialMatch(description, without_source)) {
-    effects.unresolved.insert("a stream from " + capture(description, kind));
+    effects.unresolved_reads.insert("a stream from " + capture(description, kind));
   }
 }
 

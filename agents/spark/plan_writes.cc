@@ -189,7 +189,7 @@ void read_command(const Naming& naming, const PlanNode& node, std::string_view d
   effects.is_wrapper = rule->is_wrapper;
   // A micro-batch's sink is known from its query's progress.
   const bool is_harmless = contains(call.arguments, "Noop") || name == "WriteToDataSourceV2";
-  if (!effects.target && !is_harmless) effects.unresolved.insert("a write by " + std::string(name));
+  if (!effects.target && !is_harmless) effects.unresolved_writes.insert("a write by " + std::string(name));
 }
 
 void read_stream_sink(const Naming& naming, std::string_view description, Effects& effects) {
@@ -200,7 +200,7 @@ void read_stream_sink(const Naming& naming, std::string_view description, Effect
   effects.target = naming.path(capture(description, folder));
   if (!effects.target) effects.target = naming.table(capture(description, table));
   if (!effects.target && !RE2::PartialMatch(description, without_target)) {
-    effects.unresolved.insert("a stream into " + capture(description, kind));
+    effects.unresolved_writes.insert("a stream into " + capture(description, kind));
   }
 }
 

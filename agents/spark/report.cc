@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "agents/kit/lasting_key.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "protocol/openlineage_names.h"
@@ -13,6 +14,7 @@ namespace steward::spark {
 namespace {
 
 constexpr Duration kFlowLife = Days{35};  // As long as an observed edge's.
+constexpr Duration kDoubtLife = Days{90};  // The models' default `cold_after`.
 
 Json json_of(const Ref& ref) {
   return {{"namespace", ref.ns}, {"name", ref.name}};
@@ -63,6 +65,7 @@ class Reporter {
   void send(bool is_abandoned) {
     for (const auto& [ref, dataset] : data_.datasets()) send_table(dataset);
     send_task();
+    send_doubt();
     // The store refuses a run that is older than its horizon, and takes the edges all the same.
     const Endpoint task{EntityType::task, task_};
     for (const Ref& input : data_.inputs()) send_edge({EntityType::table, input}, task);
@@ -79,6 +82,8 @@ class Reporter {
 
   // A log from a wrong clock must not make all others look old.
   bool is_plausible() const { return time_ <= pass_.now() + Days{1}; }
+
+  bool may_have_read_more() const { return data_.has_unresolved_reads() || application_.is_partial; }
 
   std::vector<Ref> committed_outputs() const {
     std::vector<Ref> outputs;
@@ -137,6 +142,7 @@ class Reporter {
   void send_task() {
     Json attrs{{"whole", true}, {"spark_app", application_.name}};
     if (application_.activity.has_streams() && !has_parent_) attrs["processing"] = "streaming";
+    if (may_have_read_more()) attrs["unresolved_reads_at"] = format_time(time_);
     pass_.emit(command(EntityType::task, task_, attrs));
     Json flows = Json::object();
     const Time flows_time = add_flows(flows);
@@ -150,6 +156,21 @@ class Reporter {
     const Ref job = listener_job(application_);
     if (job.name.empty()) return;
     pass_.emit(command(EntityType::task, job, {{"parent", json_of(task_)}, {"integration", "spark"}}));
+  }
+
+  // Whether any of the task's recent runs may have read something that its log does not name. Logs come in any order.
+  void send_doubt() {
+    const std::string key = lasting_key("doubt " + ref_json(task_));
+    const Json known = parse_json(pass_.bookmark(key).value_or(R"({"newest":0,"doubted":0})"));
+    const Time newest = std::max(time_, from_micros(known.at("newest")));
+    Time doubted = from_micros(known.at("doubted"));
+    if (may_have_read_more()) doubted = std::max(doubted, time_);
+    if (is_plausible())
+      pass_.set_bookmark(key, to_json_text({{"newest", to_micros(newest)}, {"doubted", to_micros(doubted)}}));
+    const bool is_in_doubt = doubted != Time{} && newest - doubted <= kDoubtLife;
+    Command task = command(EntityType::task, task_, {{"unresolved_reads", is_in_doubt}});
+    task.time = newest + Duration{is_in_doubt ? 1 : 0};  // So that a doubt from an older log wins when it comes late.
+    pass_.emit(std::move(task));
   }
 
   // Counted back from the newest log, as the store counts from the newest run.

@@ -76,7 +76,7 @@ class Scanner {
     for (const std::string& key : pass_.bookmark_keys(std::string(kLogPrefix))) {
       if (!keys.contains(key)) pass_.set_bookmark(key, "");
     }
-    if (!is_one_log_ && !logs.empty()) pass_.observes("runs", pass_.ns());
+    if (!is_one_log_ && has_met_a_log_) pass_.observes("runs", pass_.ns());
   }
 
  private:
@@ -85,7 +85,8 @@ class Scanner {
     const bool is_silent = abandoned_after_ && pass_.now() - log.modified > *abandoned_after_;
     const std::string version = version_of(log, is_silent);
     if (const std::string known = pass_.bookmark(key).value_or(""); known.starts_with(version)) {
-      if (known.size() > version.size()) pass_.warn(known.substr(version.size()));
+      has_met_a_log_ |= known == version;
+      if (known != version) pass_.warn(known.substr(version.size()));
       return;
     }
     Application application;
@@ -97,6 +98,7 @@ class Scanner {
     const bool has_started = application.started && !application.id.empty();
     if (has_started) report(pass_, application, is_silent && !application.ended);
     const std::string fault = fault_of(log, reading, has_started, application.ended.has_value());
+    has_met_a_log_ |= fault.empty();
     if (!fault.empty() && (reading.has_events || is_one_log_ || is_named_like_a_log(log))) {
       pass_.problem(fault);
     } else if (!fault.empty()) {
@@ -121,6 +123,7 @@ class Scanner {
   Naming naming_;
   std::optional<Duration> abandoned_after_;
   bool is_one_log_ = false;
+  bool has_met_a_log_ = false;  // A folder of other files shows nothing about runs.
   std::size_t done_ = 0;
   std::size_t total_ = 0;
 };

@@ -71,7 +71,9 @@ std::string summary_of(const PassReport& report) {
     counts.push_back(fmt::format("{} {}{}", count, name_of(type), plural));
   }
   if (counts.empty()) counts.emplace_back("nothing new");
-  return fmt::format("{} found; {} changes sent, {} deleted", fmt::join(counts, ", "), report.changed, report.deleted);
+  return fmt::format("{} found; {} changes {}, {} deleted{}", fmt::join(counts, ", "), report.changed,
+                     report.spooled > 0 ? "kept to be sent" : "sent", report.deleted,
+                     report.succeeded() ? "" : "; the pass had problems");
 }
 
 Json json_of(const PassReport& report) {
@@ -82,6 +84,7 @@ Json json_of(const PassReport& report) {
           {"deleted", report.deleted},
           {"accepted", report.accepted},
           {"rejected", report.rejected},
+          {"beyond_horizon", report.beyond_horizon},
           {"spooled", report.spooled},
           {"problems", report.problems},
           {"warnings", report.warnings}};
@@ -98,7 +101,8 @@ int run_scan(const Invocation& invocation) {
   for (const auto* notes : {&report.warnings, &report.problems}) {
     for (const std::string& note : *notes) print_note(note);
   }
-  if (report.rejected > 0) print_note("Refused messages are kept; see 'steward rejected'.");
+  if (report.rejected > 0 && invocation.parameter("to") != "kafka")
+    print_note("Refused messages are kept; see 'steward rejected'.");
   print((invocation.json ? to_json_text(json_of(report)) : summary_of(report)) + '\n');
   if (report.is_misconfigured) return 2;
   return report.succeeded() ? 0 : 1;

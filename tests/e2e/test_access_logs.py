@@ -167,14 +167,24 @@ def test_failures_writes_and_ignored_users_are_no_reads(steward, logs):
     assert tables_read(steward) == ["db.read"]
 
 
-def test_reads_beyond_the_horizon_fail_no_later_pass(steward, logs):
+def test_reads_beyond_the_horizon_fail_no_pass(steward, logs):
     steward.ingest(upsert("access", "recent", attrs={"table": "db.t000"}))
     log = write(logs / "reads.csv", HEADER + "2020-01-01,analyst,db.old\n" + rows(1))
     assert steward.another().json("scan", "query-log", log, "--since", "2026-01-01")["found"] == {"access": 1}
-    assert "horizon" in steward.run("scan", "query-log", log, status=1).stderr
+    assert "horizon" in steward.run("scan", "query-log", log).stderr
     write(log, rows(2), "ab")
     steward.run("scan", "query-log", log)
     assert tables_read(steward) == tables(0, 1, 2)
+
+
+@pytest.mark.parametrize(("last_row", "rejected"), [("", 0), ("2999-01-01,analyst,db.early\n", 1)])
+def test_more_old_reads_than_a_daemon_names_hide_no_other_refusal(steward, logs, last_row, rejected):
+    steward.ingest(upsert("access", "recent", attrs={"table": "db.t000"}))
+    old = "".join(f"2020-01-01,analyst,db.old{number}\n" for number in range(1200))
+    log = write(logs / "reads.csv", HEADER + old + last_row)
+    options = ["--to", steward.serve().url, "--now", "2999-01-02"][: 4 if rejected else 2]
+    report = steward.another().json("scan", "query-log", log, *options, status=rejected)
+    assert (report["beyond_horizon"], report["rejected"] > 0) == (1200, bool(rejected))
 
 
 def audit(path, command="open", allowed="true", when="2026-03-01 09:10:11,123", user="analyst@REALM"):

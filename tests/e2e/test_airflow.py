@@ -209,7 +209,22 @@ def test_an_airflow_that_suddenly_has_no_dag_deletes_nothing(airflow, scan):
     scan()
     airflow.dags.clear()
     assert "allow_empty" in scan(status=1)["problems"][0]
+    assert "allow_empty" in scan("--full", status=1)["problems"][0]
     assert scan("--allow-empty", "true")["deleted"] == 1
+
+
+def test_a_dag_that_the_user_may_no_longer_see_is_kept(airflow, scan):
+    add_dag(airflow, "open")
+    add_dag(airflow, "closed")
+    scan()
+    airflow.dags.pop()
+    airflow.interfere = lambda path, query: (403, {"title": "Forbidden"}) if path.endswith("/closed") else None
+    for options in ([], ["--full"]):
+        assert "may no longer see the DAG closed" in scan(*options)["warnings"][0]
+        assert set(scan.attrs("task")) == {"open.only", "closed.only"}
+    airflow.interfere = lambda path, query: None
+    scan()
+    assert set(scan.attrs("task")) == {"open.only"}
 
 
 @pytest.mark.parametrize("cap", [1, 2, 5])

@@ -40,7 +40,7 @@ def scan(steward, azkaban):
 
 def test_jobs_of_flows_and_embedded_flows(azkaban, scan):
     azkaban.schedules["shop", "night"]["executionOptions"] = {"disabledJobs": [{"id": "clean", "children": ["b"]}]}
-    scan("--timezone", "Asia/Tokyo")
+    scan("--time-zone", "Asia/Tokyo")
     assert scan.dependencies() == {
         "R&D.a b.x": [],
         "shop.night.load": [],
@@ -79,7 +79,7 @@ def test_each_attempt_is_a_run(azkaban, scan):
     retried = ran("load", start=100, end=160, attempt=1, pastAttempts=[ran("load", "FAILED")])
     inner = [ran("a", "KILLED", 170, 180), ran("b", "CANCELLED", 180, 180), ran("c", "READY", None, None)]
     execute(azkaban, retried, ran("clean", "KILLED", nodes=inner), ran("since_removed"), status="KILLED")
-    scan("--timezone", "Asia/Tokyo")
+    scan("--time-zone", "Asia/Tokyo")
     runs = scan.attrs("run")
     assert {name: (run["state"], run.get("started"), run["ended"]) for name, run in runs.items()} == {
         "shop.night.load/1/1": ("failed", "2025-03-01T16:30:01Z", "2025-03-01T16:31:01Z"),
@@ -165,4 +165,4 @@ def test_wrong_credentials_and_options(steward, azkaban, scan):
     assert "Incorrect Login" in scan("--projects", "a,b,c,d", password="not this one", status=1)["problems"][0]
     assert azkaban.sign_ins == 1
     assert "needs 'user' and 'password'" in steward.run("scan", "azkaban", azkaban.url, status=2).stderr
-    assert "Europe/Oslo" in steward.run("scan", "azkaban", azkaban.url, "--timezone", "Mars", status=2).stderr
+    assert "Europe/Oslo" in steward.run("scan", "azkaban", azkaban.url, "--time-zone", "Mars", status=2).stderr

@@ -88,7 +88,7 @@ class ClickHouse(BaseHTTPRequestHandler):
             "DESCRIBE": [["tables"]],
             "system.databases": [["shop", ""]],
             "system.tables": [[name, engine, "", 1, "1", "", ""] for name, engine in state.tables.items()],
-            "uptime()": [[1000, 2000, 2000, 900, "one"]],
+            "uptime()": [[1000, 2000, state.clock, 900, state.host]],
             "arrayJoin": [[f"shop.{name}", str(state.reads), 1_770_000_000] for name in list(state.tables)[:1]],
             "EXISTS TABLE": [[0]],
         }
@@ -110,7 +110,8 @@ def mock():
 
     def start(handler, **state):
         server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), handler)
-        vars(server).update(faults={}, address=f"127.0.0.1:{server.server_address[1]}", **state)
+        vars(server).update(faults={}, clock=2000, host="one")
+        vars(server).update(address=f"127.0.0.1:{server.server_address[1]}", **state)
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         servers.append(server)
         return server
@@ -273,6 +274,32 @@ def test_accesses_are_bounded_and_have_the_logs_time(steward, mock):
     assert {each["time"] for each in exported(steward, "access")} == {"2026-02-02T02:40:00Z"}
 
 
+def test_a_full_scan_loses_no_reads(steward, mock):
+    server = mock(ClickHouse, tables={"orders": "MergeTree"}, reads=3)
+    steward.run("scan", "clickhouse", server.address)
+    steward.run("scan", "clickhouse", server.address, "--full")
+    assert len(exported(steward, "access")) == 3
+
+
+@pytest.mark.parametrize("loss", [None, "another server", "a pause in counting"])
+def test_a_table_whose_counts_were_lost_is_not_cold(steward, mock, loss):
+    server = mock(ClickHouse, tables={"orders": "MergeTree"}, reads=0)
+    steward.configure(models={"cold_after": "2d"})
+    for day in range(1, 6):
+        for hour in (0, 12):
+            is_the_moment = (day, hour) == (4, 0)
+            if is_the_moment and loss == "another server":
+                server.host, server.clock = "two", 3000
+            paused = (200, json.dumps({"meta": ["name"], "data": [["log_queries"]]}))
+            server.faults = {"system.settings": paused} if is_the_moment and loss == "a pause in counting" else {}
+            now = f"2026-02-0{day}T{hour:02}:00:00Z"
+            steward.run("scan", "clickhouse", server.address, "--now", now)
+    runs = {"namespace": f"clickhouse://{server.address}", "attrs": {"observes": ["runs"], "since": "2026-02-01"}}
+    steward.ingest({"op": "UPSERT", "type": "watch", "name": "*", "time": now, **runs})
+    assert [each["heat"] for each in steward.json("lifecycle", "--now", now)] == ["warm" if loss else "cold"]
+    assert [each["attrs"]["assumed"] for each in exported(steward, "access")] == [True] * bool(loss)
+
+
 def test_only_tables_whose_every_read_is_logged_are_watched(steward, mock):
     tables = {"orders": "MergeTree", "orders_all": "ReplicatedMergeTree", "o*": "Log", "users": "Log", "a": "Log"}
     server = mock(ClickHouse, tables=tables, reads=1)
@@ -288,6 +315,7 @@ def test_a_hidden_table_is_kept_until_it_is_known_to_be_dropped(steward, mock):
     del server.tables["b"]
     server.faults["EXISTS TABLE"] = (500, "Code: 497. DB::Exception: Not enough privileges")
     assert "may no longer see shop.b" in steward.json("scan", "clickhouse", server.address)["warnings"][0]
+    assert steward.json("scan", "clickhouse", server.address, "--full")["deleted"] == 0
     assert set(tables_of(steward)) == {"shop.a", "shop.b"}
     server.faults.clear()
     steward.run("scan", "clickhouse", server.address)

@@ -99,6 +99,37 @@ def test_a_partition_that_lies_elsewhere_is_not_the_tables_location(steward, log
 def test_scans(steward, logs, plan, inputs, is_complete):
     task, run = scanned(steward, logs, Log().run(plan).end())
     assert (names(task["inputs"]), "unresolved" not in run) == (inputs, is_complete)
+    assert task["attrs"]["unresolved_reads"] is not is_complete
+
+
+@pytest.mark.parametrize(("scope", "is_read"), [("newAPIHadoopRDD", True), ("saveAsTextFile", False)])
+def test_only_a_nameless_read_puts_a_tasks_inputs_in_doubt(steward, logs, scope, is_read):
+    stage = {"Stage ID": 1, "RDD Info": [{"Scope": json.dumps({"name": scope}, separators=(",", ":"))}]}
+    task, run = scanned(steward, logs, copying().add("SparkListenerStageCompleted", {"Stage Info": stage}).end())
+    assert scope in run["unresolved"][0]
+    assert task["attrs"]["unresolved_reads"] is is_read
+
+
+def test_a_nameless_read_counts_for_90_days_whatever_the_order_of_the_logs(steward, logs):
+    def doubt_after(log, *options):
+        path = log.end().save(logs)
+        steward.run("scan", "spark-logs", logs, *options)
+        path.unlink()
+        attrs = listed(steward, "task")["job"]["attrs"]
+        return attrs["unresolved_reads"], attrs.get("unresolved_reads_at")
+
+    when = "2026-03-01T00:01:40Z"
+    assert doubt_after(copying(id="app-2", start=START + DAY)) == (False, None)
+    assert doubt_after(Log().run(node("Scan com.example.Relation@1f "))) == (True, when)
+    assert doubt_after(copying(id="app-3", start=START + 89 * DAY), "--full") == (True, when)
+    assert doubt_after(copying(id="app-4", start=START + 91 * DAY)) == (False, when)
+
+
+def test_a_task_or_table_is_found_once(steward, logs):
+    for number in range(3):
+        copying(id=f"app-{number}").end().save(logs)
+    found = steward.json("scan", "spark-logs", logs)["found"]
+    assert (found["task"], found["run"]) == (1, 3)
 
 
 def test_options_name_the_servers_that_a_log_leaves_out(steward, logs):
@@ -266,6 +297,18 @@ def test_an_event_beyond_the_limit_is_left_out(steward, logs):
     log = copying().add("Other", {"text": "x" * (64 << 20)}).end()
     assert "longer than the limit of 64" in steward.run("scan", "spark-logs", log.save(logs), status=1).stderr
     assert listed(steward, "run")["app-1"]["attrs"]["state"] == "success"
+    assert listed(steward, "task")["job"]["attrs"]["unresolved_reads"]
+
+
+def test_a_folder_of_other_files_is_no_watch_on_runs(steward, logs):
+    (logs / "notes.txt").write_text("nothing yet")
+    for _ in range(2):
+        assert "not a Spark event log" in steward.run("scan", "spark-logs", logs).stderr
+    assert '"watch"' not in steward.export()
+    steward.run("scan", "spark-logs", copying().end().save(logs).parent, "--now", "2026-04-01T00:00:00Z")
+    assert max(each["time"] for each in map(json.loads, steward.export().splitlines()) if each["type"] == "watch") == (
+        "2026-04-01T00:00:00Z"
+    )
 
 
 def test_an_absent_target_is_named(steward, logs):
@@ -289,11 +332,12 @@ def test_a_log_beyond_the_horizon_gives_its_lineage(steward, logs):
     assert (list(listed(steward, "run")), names(listed(steward, "task")["old"]["outputs"])) == (["app-1"], ["db.out"])
 
 
-def test_a_run_that_the_store_refuses_fails_one_pass(steward, logs):
+def test_a_run_that_is_too_old_for_the_store_is_a_warning(steward, logs):
     steward.ingest({"op": "UPSERT", "type": "run", "name": "r", "time": "2026-03-01T00:00:00Z", "attrs": {"task": "t"}})
     copying(start=START - 500 * DAY).end().save(logs)
-    assert steward.json("scan", "spark-logs", logs, status=1)["rejected"] == 1
-    steward.run("scan", "spark-logs", logs)
+    report = steward.json("scan", "spark-logs", logs)
+    assert (report["rejected"], report["beyond_horizon"]) == (0, 1)
+    assert "1 runs or accesses are older than the store's horizon" in report["warnings"][0]
     assert names(listed(steward, "task")["job"]["inputs"]) == ["db.in"]
 
 

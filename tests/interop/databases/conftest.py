@@ -90,7 +90,10 @@ class Seen:
         for access in self.commands("access"):
             name = access["attrs"]["table"]["name"]
             totals[name] = totals.get(name, 0) + access["attrs"]["count"]
-        return totals
+        return {name: total for name, total in totals.items() if total}
+
+    def assumed_read(self):
+        return {each["attrs"]["table"]["name"] for each in self.commands("access") if "assumed" in each["attrs"]}
 
     def watched_until(self, name):
         """When reads of the table were last known to be watched, or None."""

@@ -134,3 +134,7 @@ def test_openlineage_names_the_same_tasks_and_tables(steward, project, mode):
     assert names(steward, "task") == sorted(TASKS)
     assert names(steward, "table") == names(alone, "table")
     assert listed(steward, "task")["model.shop.sales"]["attrs"]["processing"] == "batch"  # Only dbt-ol says so.
+
+    # Both sides name the invocation, which is all that they share of a run.
+    ours = {each["attrs"]["invocation"] for each in alone.json("list", "run")}
+    assert {each["attrs"]["facet.dbt_run"]["invocation_id"] for each in steward.json("list", "run")} == ours

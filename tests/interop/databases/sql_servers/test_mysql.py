@@ -113,6 +113,16 @@ def test_a_restart_is_no_watch_and_later_reads_count(server, scan, seen):
     assert "started afresh" in scan()["warnings"][0]
     assert seen.reads() == {"shop.notes": 1}
     assert seen.watched_until("shop.orders") is None
+    assert "shop.orders" in seen.assumed_read()
+
+
+def test_emptied_counters_are_noticed_though_none_is_lower(server, scan, seen):
+    empty = "TRUNCATE performance_schema.table_lock_waits_summary_by_table"
+    server.sql(empty)
+    scan()
+    server.sql(f"SELECT * FROM shop.notes; DO SLEEP(1.1); {empty}")
+    assert "started afresh" in scan()["warnings"][0]
+    assert "shop.notes" in seen.assumed_read()
 
 
 def test_no_watch_without_counters(server, scan, seen):
@@ -141,6 +151,7 @@ def test_drops_delete_but_lost_privileges_do_not(server, scan, seen):
     ):
         server.sql(change)
         assert "may no longer see" in " ".join(scan()["warnings"])
+        assert scan("--full")["deleted"] == 0
         assert seen.tables() == before
         assert set(seen.tables("source")) == {"shop"}
 

@@ -140,6 +140,7 @@ def test_lost_counts_are_no_watch_and_later_reads_count(server, scan, seen, loss
     assert "started afresh" in scan()["warnings"][0]
     assert seen.reads() == {"shop.public.old_orders": 1}
     assert seen.watched_until("shop.public.orders") is None
+    assert "shop.public.orders" in seen.assumed_read()
     scan()
     assert seen.watched_until("shop.public.orders")
 
@@ -158,6 +159,7 @@ def test_a_rebuilt_table_alone_is_unwatched(server, scan, seen):
     scan()
     assert seen.watched_until("shop.public.orders")
     assert seen.watched_until("shop.public.old_orders") is None
+    assert seen.assumed_read() == {"shop.public.old_orders"}
 
 
 def test_no_watch_where_a_role_is_not_counted(server, scan, seen):
