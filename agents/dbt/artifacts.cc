@@ -19,6 +19,24 @@ std::string parent_of(const std::string& location) {
   return location.substr(0, location.rfind('/'));
 }
 
+// Python writes these numbers, which JSON lacks, for a `.inf` or `.nan` in a project's YAML. Each becomes a blank text
+// of the same length, so that an error's column stays true.
+void blank_non_finite_numbers(std::string& json) {
+  bool is_in_text = false;
+  for (std::size_t at = 0; at < json.size(); ++at) {
+    if (json[at] == '"') is_in_text = !is_in_text;
+    if (is_in_text) {
+      if (json[at] == '\\') ++at;
+      continue;
+    }
+    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+      if (json[at] != word.front() || json.compare(at, word.size(), word) != 0) continue;
+      json.replace(at, word.size(), '"' + std::string(word.size() - 2, ' ') + '"');
+      at += word.size() - 1;
+    }
+  }
+}
+
 }  // namespace
 
 Artifacts::Artifacts(Pass& pass) : pass_(pass), files_(s3_settings(pass)) {
@@ -84,7 +102,8 @@ std::string Artifacts::text_of(const std::string& location, std::uint64_t most_b
 }
 
 void Artifacts::read(const std::string& location, const std::function<void(std::string_view)>& parse) {
-  const std::string text = text_of(location, kMostArtifactBytes);
+  std::string text = text_of(location, kMostArtifactBytes);
+  blank_non_finite_numbers(text);
   try {
     parse(text);
   } catch (const Error& error) {

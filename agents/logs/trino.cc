@@ -35,6 +35,15 @@ bool is_upkeep(const std::string& query_type) {
   return std::ranges::find(kTypes, query_type) != kTypes.end();
 }
 
+// A state that is not known might be another word for success, whose reads must not be dropped in silence.
+bool has_finished(const std::string& state) {
+  constexpr std::array<std::string_view, 7> kOthers{"FAILED",   "QUEUED",  "DISPATCHING", "PLANNING",
+                                                    "STARTING", "RUNNING", "FINISHING"};
+  if (state == "FINISHED") return true;
+  if (state.starts_with("WAITING_") || std::ranges::find(kOthers, state) != kOthers.end()) return false;
+  throw Error(fmt::format("its queryState, '{}', is none of Trino's", printable(state, 80)));
+}
+
 // Once catalogs are sent elsewhere, the log must not seem to watch the default namespace.
 std::string own_namespace(const Pass& pass) {
   return pass.option("catalogs") && !pass.option("namespace") ? "trino" : normalize_dataset(pass.ns(), "").table.ns;
@@ -70,8 +79,8 @@ class TrinoLog : public LogFormat {
     const std::string ended = text_of(event, "endTime");
     Query query{text_of(metadata, "queryId"), times_.read(ended.empty() ? text_of(event, "createTime") : ended),
                 text_of(context, "user")};
-    if (!reads_.admit(ns_, query.time, query.user)) return true;
-    if (text_of(metadata, "queryState") != "FINISHED" || is_upkeep(text_of(context, "queryType"))) return true;
+    const bool is_read = has_finished(text_of(metadata, "queryState")) && !is_upkeep(text_of(context, "queryType"));
+    if (!reads_.admit(ns_, query.time, query.user) || !is_read) return true;
     const Json& io = member(event, "ioMetadata");
     if (member(metadata, "tables").is_array() || member(io, "inputs").is_array()) {
       send_tables(query, metadata, io);

@@ -296,6 +296,13 @@ def test_trino_events_give_reads_and_lineage(steward, logs):
     assert "hive.ods.orders.amount" in names(steward.json("lineage", "hive.ads.revenue.total", "--upstream")["nodes"])
 
 
+def test_a_state_that_trino_does_not_have_is_a_bad_line(steward, logs):
+    events = [event("q1", ["hive.ods.a"]), event("q2", ["hive.ods.b"], "DONE")]
+    log = write(logs / "events.log", "".join(json.dumps(each) + "\n" for each in events))
+    assert "events.log:2: its queryState, 'DONE'" in steward.run("scan", "trino-log", log, status=1).stderr
+    assert tables_read(steward) == ["hive.ods.a"]
+
+
 def test_a_trino_catalog_may_be_another_agents_namespace(steward, logs):
     log = write(logs / "events.log", json.dumps(event("q1", ["hive.ods.orders"])) + "\n")
     steward.ingest(upsert("table", "hive.ods.orders", namespace="trino://t:8080"))

@@ -268,6 +268,14 @@ def test_a_broken_artifact_is_named_and_loses_nothing(steward, project, name, co
     assert (report["changed"], report["deleted"]) == (0, 0)
 
 
+def test_numbers_that_json_lacks_are_passed_over(steward, project):
+    limits = [float("inf"), float("-inf"), float("nan")]
+    project.manifest(model("rates", description='Not "NaN", nor \\ Infinity\\', meta={"limits": limits, "owner": "fx"}))
+    steward.run("scan", "dbt", project.folder)
+    [task] = steward.json("list", "task")
+    assert (task["attrs"]["description"], task["attrs"]["owner"]) == ('Not "NaN", nor \\ Infinity\\', "fx")
+
+
 def test_an_absent_or_emptied_manifest_deletes_nothing(steward, project):
     assert "run 'dbt compile'" in steward.run("scan", "dbt", project.folder, status=1).stderr
     project.manifest(RAW, STAGED)

@@ -30,7 +30,7 @@ FILES = {
         sources: [{name: raw, tables: [{name: orders, identifier: orders_2026}]}]
         models:
           - {name: sales, columns: [{name: amount, description: In euros, data_tests: [not_null]}]}
-          - {name: totals, latest_version: 2, versions: [{v: 1}, {v: 2}]}
+          - {name: totals, latest_version: 2, versions: [{v: 1}, {v: 2}], config: {meta: {most: .inf}}}
         exposures: [{name: board, type: dashboard, owner: {name: finance}, depends_on: ["ref('report')"]}]
         """,
 }
@@ -89,6 +89,7 @@ def schemas(steward):
 
 def test_a_project_through_its_commands(steward, project):
     dbt(project, "build")
+    assert '"most": Infinity' in (project / "target/manifest.json").read_text()
     steward.run("scan", "dbt", project)
     assert set(listed(steward, "task")) == TASKS
     assert runs(steward) == sorted((task, "success") for task in TASKS)
