@@ -61,8 +61,8 @@ ClickHouseReads::ClickHouseReads(Pass& pass, ClickHouseClient& client) : pass_(p
   const std::uint64_t started = number(3);
 
   Place before;
-  std::istringstream(pass.bookmark(lasting_key(kBookmark)).value_or("")) >> before.read_until >> before.asked >> before.epoch >>
-      before.host;
+  std::istringstream(pass.bookmark(lasting_key(kBookmark)).value_or("")) >> before.read_until >> before.asked >>
+      before.epoch >> before.host;
   // Entries reach the table in batches and nearly in order, so its last second is left for the next pass.
   Place place{std::max(before.read_until + 1, newest) - 1, number(2), before.epoch, log.at(4)};
   if (started > before.asked || oldest > before.read_until + 1 || place.host != before.host) place.epoch = place.asked;

@@ -134,10 +134,9 @@ class ReadReporter {
     const std::uint64_t number = sent_today(table);
     sent_today_[table.name] = number + 1;
     // In the table's own namespace, an access would show that all reads there are being watched.
-    Command access{
-        .type = EntityType::access,
-        .id = {"counters:" + ns_, fmt::format("{}/{}/{}", table.name, before_.value("time", ""), number)},
-        .time = time};
+    Command access{.type = EntityType::access,
+                   .id = {"counters:" + ns_, fmt::format("{}/{}/{}", table.name, before_.value("time", ""), number)},
+                   .time = time};
     access.set_attr("table", ref_json({ns_, table.name}));
     access.set_attr("count", std::to_string(count));
     return access;

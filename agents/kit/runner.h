@@ -35,7 +35,7 @@ struct PassReport {
   std::int64_t accepted = 0;  // By the outlet, with the heartbeat and what earlier passes had spooled.
   std::int64_t rejected = 0;
   std::int64_t beyond_horizon = 0;  // Neither accepted nor rejected.
-  std::int64_t spooled = 0;  // Still waiting for the outlet.
+  std::int64_t spooled = 0;         // Still waiting for the outlet.
   std::vector<std::string> problems;
   std::vector<std::string> warnings;
   bool is_misconfigured = false;

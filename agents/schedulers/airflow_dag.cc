@@ -238,7 +238,8 @@ void DagOutline::save(Pass& pass, const std::string& dag_id) const {
                               {"seen", to_micros(link.seen)}});
   }
   const std::string text = to_json_text(saved);
-  if (pass.bookmark(lasting_key("outline " + dag_id)) != text) pass.set_bookmark(lasting_key("outline " + dag_id), text);
+  if (pass.bookmark(lasting_key("outline " + dag_id)) != text)
+    pass.set_bookmark(lasting_key("outline " + dag_id), text);
 }
 
 }  // namespace steward::schedulers

@@ -16,8 +16,8 @@ struct Effects {
   std::set<Dataset> reads;
   std::optional<Dataset> target;
   bool creates_target = false;
-  bool is_wrapper = false;           // A command whose work shows in the executions that it starts.
-  bool reads_unseen = false;         // Rows come from an RDD, whose own sources the plan does not show.
+  bool is_wrapper = false;    // A command whose work shows in the executions that it starts.
+  bool reads_unseen = false;  // Rows come from an RDD, whose own sources the plan does not show.
   // Those whose datasets the log does not name, in words.
   std::set<std::string> unresolved_reads;
   std::set<std::string> unresolved_writes;

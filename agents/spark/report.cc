@@ -13,7 +13,7 @@
 namespace steward::spark {
 namespace {
 
-constexpr Duration kFlowLife = Days{35};  // As long as an observed edge's.
+constexpr Duration kFlowLife = Days{35};   // As long as an observed edge's.
 constexpr Duration kDoubtLife = Days{90};  // The models' default `cold_after`.
 
 Json json_of(const Ref& ref) {
