@@ -31,6 +31,11 @@ void append_json_string(std::string& out, std::string_view text) {
   out += '"';
 }
 
+bool is_json_literal(std::string_view text) {
+  const Json value = Json::parse(text, nullptr, false);
+  return value.is_number() || value.is_boolean();
+}
+
 std::string json_string(std::string_view text) {
   std::string out;
   append_json_string(out, text);

@@ -17,4 +17,7 @@ std::string to_json_text(const Json& value);
 void append_json_string(std::string& out, std::string_view text);
 std::string json_string(std::string_view text);
 
+// Whether it is a number, true or false.
+bool is_json_literal(std::string_view text);
+
 }  // namespace steward

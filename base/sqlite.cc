@@ -141,6 +141,10 @@ sqlite3_stmt* Database::prepare(std::string_view sql) {
   return statement;
 }
 
+std::int64_t Database::last_row_id() const {
+  return sqlite3_last_insert_rowid(connection_.get());
+}
+
 std::int64_t Database::changes() const {
   return sqlite3_changes64(connection_.get());
 }

@@ -82,6 +82,8 @@ class Database {
     return rows.next() ? rows.integer(0) : 0;
   }
 
+  std::int64_t last_row_id() const;
+
   // Commits what `work` writes, or rolls it back if anything throws.
   void transact(const std::function<void()>& work);
 

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/json_fwd.h"
 #include "base/text.h"
 
 namespace steward {
@@ -18,6 +19,7 @@ struct Yaml::Value {
   std::string key;  // That of the nearest mapping entry, for messages.
   std::string text;
   std::vector<Yaml> items;
+  bool is_quoted = false;
 };
 
 // Copies yaml-cpp's tree. An entry of a mapping becomes an item that has the key's name and line.
@@ -33,6 +35,7 @@ class Yaml::Builder {
     if (++count_ > kMaxValues) result.fail(fmt::format("more than the limit of {} values", kMaxValues));
     if (node.IsScalar()) {
       value->text = node.Scalar();
+      value->is_quoted = node.Tag() == "!";
     } else if (node.IsSequence()) {
       for (const YAML::Node& item : node) value->items.push_back(build(item, item.Mark(), key, depth + 1));
     } else if (node.IsMap()) {
@@ -153,6 +156,36 @@ std::int64_t Yaml::integer(std::int64_t least) const {
     fail(fmt::format("'{}' is '{}'; it must be a whole number, {} or more", value_->key, printable(given, 80), least));
   }
   return number;
+}
+
+double Yaml::number(double least, double most) const {
+  const std::string given = text();
+  double figure = 0;
+  const auto [end, problem] = std::from_chars(given.data(), given.data() + given.size(), figure);
+  const bool is_in_range = figure >= least && figure <= most;
+  if (problem != std::errc{} || end != given.data() + given.size() || !is_in_range) {
+    fail(fmt::format("'{}' is '{}'; it must be a number from {} to {}", value_->key, printable(given, 80), least, most));
+  }
+  return figure;
+}
+
+bool Yaml::flag() const {
+  return choice("value", {"false", "true"}) == 1;
+}
+
+std::string Yaml::json_text() const {
+  if (value_->type == YAML::NodeType::Null) return "null";
+  if (value_->type == YAML::NodeType::Scalar) {
+    return !value_->is_quoted && is_json_literal(value_->text) ? value_->text : json_string(value_->text);
+  }
+  const bool is_map = value_->type == YAML::NodeType::Map;
+  std::string members;
+  for (const Yaml& item : value_->items) {
+    if (!members.empty()) members += ',';
+    if (is_map) members += json_string(item.value_->key) + ':';
+    members += item.json_text();
+  }
+  return is_map ? '{' + members + '}' : '[' + members + ']';
 }
 
 Duration Yaml::duration(Duration least) const {

@@ -35,10 +35,15 @@ class Yaml {
   std::string text() const;
   std::vector<std::string> texts() const;
   std::int64_t integer(std::int64_t least) const;
+  double number(double least, double most) const;
+  bool flag() const;
   Duration duration(Duration least = {}) const;
   std::uint64_t bytes() const;
   // The position of its text among `choices`; `noun` says in a message what they are.
   std::size_t choice(std::string_view noun, const std::vector<std::string_view>& choices) const;
+
+  // As JSON. A plain word that reads as a number, true or false is one.
+  std::string json_text() const;
 
   // An empty value at this one's place, to stand for a section that was left out.
   Yaml absent() const;

@@ -20,9 +20,7 @@ using prometheus::Counter;
 using prometheus::Family;
 using prometheus::Gauge;
 
-double in_seconds(Duration duration) {
-  return std::chrono::duration<double>(duration).count();
-}
+
 
 void add(Counter& counter, std::integral auto amount) {
   counter.Increment(static_cast<double>(amount));

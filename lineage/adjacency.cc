@@ -1,6 +1,7 @@
 #include "lineage/adjacency.h"
 
 #include <boost/graph/compressed_sparse_row_graph.hpp>
+#include <boost/graph/strong_components.hpp>
 
 namespace steward {
 
@@ -21,6 +22,14 @@ NodeId Adjacency::node_count() const {
 
 std::size_t Adjacency::arc_count() const {
   return rows_ ? boost::num_edges(rows_->graph) : 0;
+}
+
+std::vector<NodeId> Adjacency::components() const {
+  std::vector<NodeId> numbers(node_count());
+  if (numbers.empty()) return numbers;
+  const auto index = boost::get(boost::vertex_index, rows_->graph);
+  boost::strong_components(rows_->graph, boost::make_iterator_property_map(numbers.begin(), index));
+  return numbers;
 }
 
 std::span<const NodeId> Adjacency::operator[](NodeId id) const {

@@ -57,6 +57,11 @@ void layout(auto& coder, Is<Event> auto& event) {
   coder(event.seen, event.deleted, event.fields, event.links);
 }
 
+void layout(auto& coder, Is<Summary> auto& summary) {
+  coder(summary.subject, summary.is_run, summary.reported, summary.ended, summary.started, summary.scheduled,
+        summary.state, summary.tries, summary.batch, summary.details);
+}
+
 template <class Value>
 concept Number = std::is_integral_v<Value> || std::is_enum_v<Value>;
 
@@ -70,12 +75,11 @@ class Writer {
   std::string take() { return std::move(bytes_); }
 
  private:
-  void write_number(std::uint64_t number) {
-    for (; number >= kMoreBit; number >>= 7U) bytes_ += static_cast<char>(number | kMoreBit);
-    bytes_ += static_cast<char>(number);
-  }
+  void write_number(std::uint64_t number) { append_varint(bytes_, number); }
 
-  void write(const std::string& text) {
+  void write(const std::string& text) { write(std::string_view(text)); }
+
+  void write(std::string_view text) {
     write_number(text.size());
     bytes_ += text;
   }
@@ -115,6 +119,8 @@ class Reader {
 
   void operator()(auto&... values) { (read(values), ...); }
 
+  std::string_view rest() const { return rest_; }
+
   void read_whole(auto& value) {
     read(value);
     if (!rest_.empty()) fail();
@@ -141,10 +147,16 @@ class Reader {
     return size;
   }
 
-  void read(std::string& text) {
+  void read(std::string_view& text) {
     const std::size_t size = read_size();
     text = rest_.substr(0, size);
     rest_.remove_prefix(size);
+  }
+
+  void read(std::string& text) {
+    std::string_view view;
+    read(view);
+    text = view;
   }
 
   void read(Time& time) {
@@ -180,6 +192,15 @@ class Reader {
   Symbol symbol_;
 };
 
+template <class Value>
+Value take(std::string_view& bytes) {
+  Value value{};
+  Reader reader(bytes);
+  reader(value);
+  bytes = reader.rest();
+  return value;
+}
+
 std::string encode(const auto& value) {
   Writer writer;
   writer(value);
@@ -187,6 +208,23 @@ std::string encode(const auto& value) {
 }
 
 }  // namespace
+
+void append_varint(std::string& out, std::uint64_t number) {
+  for (; number >= kMoreBit; number >>= 7U) out += static_cast<char>(number | kMoreBit);
+  out += static_cast<char>(number);
+}
+
+std::uint64_t take_varint(std::string_view& bytes) {
+  return take<std::uint64_t>(bytes);
+}
+
+std::string encode_summary(const Summary& summary) {
+  return encode(summary);
+}
+
+Summary take_summary(std::string_view& bytes) {
+  return take<Summary>(bytes);
+}
 
 std::string encode_node(const Node& node) {
   return encode(node);

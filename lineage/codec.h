@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "lineage/event.h"
+#include "lineage/summary.h"
 
 namespace steward {
 
@@ -20,5 +20,11 @@ void decode_days(std::string_view bytes, std::vector<DayCount>& appended_to);
 
 std::string encode_spans(std::span<const Span> spans);
 std::vector<Span> decode_spans(std::string_view bytes);
+
+std::string encode_summary(const Summary& summary);
+// Each of these takes one off the front of `bytes`. A summary points into them.
+Summary take_summary(std::string_view& bytes);
+std::uint64_t take_varint(std::string_view& bytes);
+void append_varint(std::string& out, std::uint64_t number);
 
 }  // namespace steward

@@ -58,6 +58,7 @@ Prepared prepare(Command command, NameIndex& names) {
     prepared.event = Event::of(own, names);
     prepared.meaning = meaning_of(own.type, own.id, prepared.event, names);
     prepared.encoded_event = encode_event(prepared.event);
+    prepared.summary = summarize(own.type, prepared.event, prepared.meaning.subject);
   } else if (own.type == EntityType::edge) {
     if (own.from.column.empty() && !is_observed_edge(own)) prepared.declaration = take_declaration(own);
   } else if (own.type != EntityType::watch) {

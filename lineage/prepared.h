@@ -26,6 +26,7 @@ struct Prepared {
   Event event;
   EventMeaning meaning;
   std::string encoded_event;
+  std::string summary;
 };
 
 Prepared prepare(Command command, NameIndex& names);

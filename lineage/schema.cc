@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "lineage/codec.h"
+
 namespace steward {
 namespace {
 
@@ -51,11 +53,23 @@ void create_format_1(Database& database) {
   )");
 }
 
+// Adds what the models read of each event, and derives it for those on record.
+void create_format_2(Database& database) {
+  database.execute("CREATE TABLE summary (day INTEGER, event INTEGER, facts BLOB NOT NULL, PRIMARY KEY (day, event)) "
+                   "WITHOUT ROWID");
+  for (Query row = database.query("SELECT id, type, day, subject, facts FROM event"); row.next();) {
+    const std::string summary =
+        summarize(parse_entity_type(row.bytes(1)), decode_event(row.bytes(4)), static_cast<NodeId>(row.integer(3)));
+    if (summary.empty()) continue;
+    database.run("INSERT INTO summary VALUES (?, ?, ?)", row.integer(2), row.integer(0), Blob{summary});
+  }
+}
+
 }  // namespace
 
 Database open_lineage_database(const Path& file) {
   // A released step never changes; a new format is one more step at the end.
-  const std::array<std::function<void(Database&)>, 1> migrations{create_format_1};
+  const std::array<std::function<void(Database&)>, 2> migrations{create_format_1, create_format_2};
   Database database = Database::open(file, {kApplicationId, migrations});
   // 128 MiB of cache keeps a large commit from spilling; checkpoints every 64 MiB write a busy page once, not often.
   database.execute(R"(

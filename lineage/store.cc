@@ -99,12 +99,15 @@ struct LineageStore::Impl {
     const std::shared_ptr<const Snapshot> before = snapshot();
     const Time now = options.clock();
     Draft::Result result;
+    std::set<Day> summarized_days;
     database.transact([&] {
       Transaction transaction(database, before->facts(), horizon, now);
       IntakeLog intake(database);
       for (Pending* pending : group) write_delivery(*pending, transaction, intake, now);
       result = transaction.finish();
+      summarized_days = transaction.days_with_new_summaries();
     });
+    summaries.invalidate(summarized_days);
     Facts& facts = result.facts;
     facts.referrers = folder.advance(std::move(facts.referrers), result.references, facts.nodes.size());
     auto after = std::make_shared<const Snapshot>(std::move(facts));
@@ -157,6 +160,8 @@ struct LineageStore::Impl {
   PartLayer parts;
   ScriptLayer scripts;
 
+  SummaryCache summaries;
+
   std::mutex queue_mutex;
   std::condition_variable committed;
   std::vector<Pending*> queue;
@@ -190,6 +195,10 @@ std::shared_ptr<const Snapshot> LineageStore::snapshot() const {
   // Readers do this work, so that parsing SQL never holds up a commit.
   const std::lock_guard lock(impl_->layers_mutex);
   return impl_->scripts.over(impl_->parts.over(impl_->snapshot()));
+}
+
+History LineageStore::history(const Snapshot& snapshot, Time now, Duration span) const {
+  return {impl_->summaries.blocks(impl_->file, now, span), snapshot, now};
 }
 
 StoreView LineageStore::view() const {

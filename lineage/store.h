@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lineage/delays.h"
+#include "lineage/history.h"
 #include "lineage/intake_log.h"
 #include "lineage/view.h"
 #include "protocol/delivery.h"
@@ -44,6 +45,8 @@ class LineageStore {
   // The graph with all that apply() has returned from, and all that its SQL implies.
   std::shared_ptr<const Snapshot> snapshot() const;
   StoreView view() const;
+  // The runs of the `span` up to `now`, or up to the newest of them. It may hold some that came after the snapshot.
+  History history(const Snapshot& snapshot, Time now, Duration span) const;
 
   // Reading never waits for a commit; a change has a transaction of its own.
   void read_intake(const std::function<void(IntakeLog&)>& read) const;

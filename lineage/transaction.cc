@@ -104,6 +104,13 @@ void Transaction::insert_event(const Prepared& prepared) {
   database_.run("INSERT INTO event (type, namespace, name, digest, day, subject, facts) VALUES (?,?,?,?,?,?,?)",
                 name_of(command.type), command.id.ns, command.id.name, digest_of(command.id), prepared.event.day(),
                 prepared.meaning.subject, Blob{prepared.encoded_event});
+  add_summary(prepared.event.day(), database_.last_row_id(), prepared.summary);
+}
+
+void Transaction::add_summary(Day day, std::int64_t row_id, const std::string& summary) {
+  if (summary.empty()) return;
+  database_.run("INSERT INTO summary VALUES (?, ?, ?)", day, row_id, Blob{summary});
+  summarized_days_.insert(day);
 }
 
 void Transaction::update_event(const Prepared& prepared, std::int64_t row_id, const Event& before) {
@@ -124,6 +131,10 @@ void Transaction::update_event(const Prepared& prepared, std::int64_t row_id, co
   if (!same_subject || after.day() != before.day()) {
     database_.run("UPDATE event SET day = ?, subject = ? WHERE id = ?", after.day(), new_share.subject(), row_id);
   }
+  if (database_.run("DELETE FROM summary WHERE day = ? AND event = ?", before.day(), row_id) > 0) {
+    summarized_days_.insert(before.day());
+  }
+  add_summary(after.day(), row_id, summarize(command.type, after, new_share.subject()));
 }
 
 void Transaction::derive_sightings_again(NodeId subject) {
@@ -149,6 +160,7 @@ void Transaction::forget_old_history() {
     rollup.settle();
   }
   database_.run("DELETE FROM event WHERE day < ?", first_kept_day());
+  database_.run("DELETE FROM summary WHERE day < ?", first_kept_day());
   database_.run("DELETE FROM mention WHERE time < ?", to_micros(start_of(first_kept_day())));
 }
 

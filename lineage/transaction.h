@@ -25,6 +25,7 @@ class Transaction {
 
   // Writes the rest. The result may be shown to readers once the caller has committed.
   Draft::Result finish();
+  const std::set<Day>& days_with_new_summaries() const { return summarized_days_; }
 
  private:
   Day first_kept_day() const;
@@ -32,6 +33,7 @@ class Transaction {
   void apply_event(const Prepared& prepared);
   void insert_event(const Prepared& prepared);
   void update_event(const Prepared& prepared, std::int64_t row_id, const Event& before);
+  void add_summary(Day day, std::int64_t row_id, const std::string& summary);
   void derive_sightings_again(NodeId subject);
   void forget_old_history();
 
@@ -43,6 +45,7 @@ class Transaction {
   DelayLog::ByAgent delays_;
   std::optional<Day> newest_event_day_;
   std::optional<Day> stored_newest_event_day_;
+  std::set<Day> summarized_days_;
   std::set<NodeId> retracted_;  // Subjects that an event has left.
 };
 
