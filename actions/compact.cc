@@ -6,7 +6,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "base/yaml.h"
-#include "models/small_files.h"
+#include "models/tables/small_files.h"
 #include "storage/compaction.h"
 
 namespace steward {

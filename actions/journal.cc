@@ -13,7 +13,7 @@ constexpr std::int32_t kApplicationId = 0x5354574A;  // "STWJ"
 
 constexpr std::string_view kColumns =
     "id, policy, action, finding, type, namespace, name, state, summary, reason, evidence, intent, result, "
-    "fingerprint, since, judged, updated, approved, undoable, kept_until";
+    "fingerprint, since, judged, updated, approved, undoable, kept_until, other";
 
 void create_format_1(Database& database) {
   database.execute(R"(
@@ -27,8 +27,12 @@ void create_format_1(Database& database) {
   )");
 }
 
+void create_format_2(Database& database) {
+  database.execute("ALTER TABLE step ADD COLUMN other TEXT NOT NULL DEFAULT ''");
+}
+
 Database open_journal(const Path& file) {
-  const std::array<std::function<void(Database&)>, 1> migrations{create_format_1};
+  const std::array<std::function<void(Database&)>, 2> migrations{create_format_1, create_format_2};
   return Database::open(file, {kApplicationId, migrations});
 }
 
@@ -39,6 +43,7 @@ Step read_step(const Query& row) {
           .action = row.text(2),
           .finding = row.text(3),
           .subject = {parse_entity_type(row.bytes(4)), {row.text(5), row.text(6)}},
+          .other = row.text(20),
           .state = static_cast<StepState>(std::ranges::find(states, row.bytes(7)) - states.begin()),
           .summary = row.text(8),
           .reason = row.text(9),
@@ -90,13 +95,13 @@ void Journal::write(const Step& step) {
   // A step takes its place in the order when it stops being held.
   static const std::string sql = fmt::format(
       "INSERT OR REPLACE INTO step (position, {}) VALUES ((SELECT position FROM step WHERE id = ?1 AND state != "
-      "'held'), ?1, ?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+      "'held'), ?1, ?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
       kColumns);
   database_.run(sql, step.id, step.policy, step.action, step.finding, name_of(step.subject.type), step.subject.ref.ns,
                 step.subject.ref.name, name_of(step.state), step.summary, step.reason, step.evidence, step.intent,
                 step.result, static_cast<std::int64_t>(step.fingerprint), to_micros(step.since), to_micros(step.judged),
                 to_micros(step.updated), std::int64_t{step.approved}, std::int64_t{step.undoable},
-                to_micros(step.kept_until));
+                to_micros(step.kept_until), step.other);
 }
 
 void Journal::record(const Step& step) {
@@ -133,7 +138,8 @@ std::optional<Step> Journal::find(const std::string& id) {
 }
 
 std::vector<Step> Journal::latest() {
-  return select("position IN (SELECT max(position) FROM step GROUP BY policy, type, namespace, name, state = 'held')");
+  return select(
+      "position IN (SELECT max(position) FROM step GROUP BY policy, type, namespace, name, other, state = 'held')");
 }
 
 std::vector<Step> Journal::unsettled() {

@@ -29,6 +29,7 @@ struct Step {
   std::string action;
   std::string finding;
   Key subject;
+  std::string other;  // Tells apart the steps for several findings of one kind on the subject.
   StepState state = StepState::planned;
   std::string summary;
   std::string reason;  // Why it is held, failed or only reported.
@@ -59,7 +60,7 @@ class Journal {
 
   std::vector<Step> all();  // Oldest first.
   std::optional<Step> find(const std::string& id);
-  // Of each policy on each subject, the last step that is not held, and then the held one.
+  // Of each policy on each finding, the last step that is not held, and then the held one.
   std::vector<Step> latest();
   // Those that are running or undoing, or that still keep something for undo; oldest first.
   std::vector<Step> unsettled();

@@ -32,7 +32,7 @@ class Notify : public Action {
 
   Outcome perform(const Occasion& occasion, const std::string& id, const std::string& /*intent*/) const override {
     Json body = parse_json(to_json(occasion.snapshot, occasion.finding));
-    body["id"] = id;
+    body["finding_id"] = std::exchange(body["id"], id);
     body["policy"] = occasion.policy;
     body["time"] = format_time(occasion.clock);
     HttpCall call = call_;

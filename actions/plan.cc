@@ -14,7 +14,7 @@ namespace {
 
 constexpr Duration kRetryAfter = std::chrono::minutes{15};
 
-// What the journal remembers of one policy on one subject.
+// What the journal remembers of one policy on one finding.
 struct Past {
   const Step* held = nullptr;
   const Step* closed = nullptr;
@@ -24,7 +24,7 @@ class Planner {
  public:
   Planner(const Situation& situation, const std::vector<Step>& latest) : situation_(situation) {
     for (const Step& step : latest) {
-      Past& past = pasts_[{step.policy, step.subject}];
+      Past& past = pasts_[{step.policy, step.subject, step.other}];
       (step.state == StepState::held ? past.held : past.closed) = &step;
     }
   }
@@ -33,7 +33,7 @@ class Planner {
     std::int64_t taken = 0;
     for (const Finding& finding : situation_.findings) {
       if (finding.kind != policy.finding || !policy.where.matches(snapshot(), finding.subject)) continue;
-      const Past& past = pasts_[{policy.name, snapshot().key(finding.subject)}];
+      const Past& past = pasts_[{policy.name, snapshot().key(finding.subject), other_of(finding)}];
       if (is_not_worth_a_step(policy, finding, past)) continue;
       const Step step = decide(policy, finding, past, taken >= policy.per_run);
       plan.push_back({step, &policy, &finding});
@@ -45,8 +45,11 @@ class Planner {
  private:
   const Snapshot& snapshot() const { return situation_.input.snapshot; }
 
+  static std::string other_of(const Finding& finding) { return finding.other == kNoNode ? "" : finding.id; }
+
   bool is_not_worth_a_step(const Policy& policy, const Finding& finding, const Past& past) const {
-    if (!finding.blocked.empty() && !policy.kind->changes_data()) return true;
+    const bool is_no_news = !finding.blocked.empty() || finding.remark.status != Status::open;
+    if (is_no_news && !policy.kind->changes_data()) return true;
     const Duration quiet = policy.action->repeat_after();
     return quiet > Duration{} && past.closed != nullptr && past.closed->state == StepState::done &&
            situation_.clock < past.closed->updated + quiet;
@@ -81,10 +84,11 @@ class Planner {
     return {};
   }
 
-  std::string hold_of(const Step& step, const Policy& policy, NodeId subject, const Past& past) const {
+  std::string hold_of(const Step& step, const Policy& policy, const Finding& finding, const Past& past) const {
     if (policy.kind->changes_data() && !situation_.hold.empty()) return situation_.hold;
+    if (policy.kind->changes_data() && !finding.hold.empty()) return finding.hold;
     if (policy.kind->changes_data() && policy.mode == Mode::automatic) {
-      if (std::string unclear = unclear_lineage(situation_.input, subject); !unclear.empty()) return unclear;
+      if (std::string unclear = unclear_lineage(situation_.input, finding.subject); !unclear.empty()) return unclear;
     }
     if (past.closed != nullptr) {
       if (std::string reason = hold_from_past(step, *past.closed); !reason.empty()) return reason;
@@ -104,6 +108,7 @@ class Planner {
               .action = std::string(policy.kind->name),
               .finding = std::string(finding.kind),
               .subject = snapshot().key(finding.subject),
+              .other = other_of(finding),
               .summary = preview.summary,
               .reason = preview.refusal,
               .evidence = finding.evidence,
@@ -114,7 +119,7 @@ class Planner {
               .updated = situation_.clock};
     step.id = id_of(step, past);
     step.approved = past.held != nullptr && past.held->approved && past.held->id == step.id;
-    if (step.reason.empty() && policy.mode != Mode::report) step.reason = hold_of(step, policy, finding.subject, past);
+    if (step.reason.empty() && policy.mode != Mode::report) step.reason = hold_of(step, policy, finding, past);
     if (step.reason.empty() && over_limit) {
       step.reason = fmt::format("the policy's limit of {} a run is reached", policy.per_run);
     }
@@ -128,14 +133,14 @@ class Planner {
 
   // The previous step's id goes in, so that doing the same thing again gets a new one.
   static std::string id_of(const Step& step, const Past& past) {
-    const std::string identity =
-        fmt::format("{:?}{:?}{:?}{:?}{:?}{}{:?}", step.policy, step.action, step.subject.ref.ns, step.subject.ref.name,
-                    step.intent, step.fingerprint, past.closed != nullptr ? past.closed->id : "");
+    const std::string identity = fmt::format("{:?}{:?}{:?}{:?}{:?}{}{:?}{}", step.policy, step.action,
+                                             step.subject.ref.ns, step.subject.ref.name, step.intent, step.fingerprint,
+                                             past.closed != nullptr ? past.closed->id : "", step.other);
     return fmt::format("{:012x}", digest(identity) >> 16U);
   }
 
   const Situation& situation_;
-  std::map<std::pair<std::string, Key>, Past> pasts_;
+  std::map<std::tuple<std::string, Key, std::string>, Past> pasts_;
   std::set<NodeId> changing_;
 };
 

@@ -164,7 +164,8 @@ double Yaml::number(double least, double most) const {
   const auto [end, problem] = std::from_chars(given.data(), given.data() + given.size(), figure);
   const bool is_in_range = figure >= least && figure <= most;
   if (problem != std::errc{} || end != given.data() + given.size() || !is_in_range) {
-    fail(fmt::format("'{}' is '{}'; it must be a number from {} to {}", value_->key, printable(given, 80), least, most));
+    fail(
+        fmt::format("'{}' is '{}'; it must be a number from {} to {}", value_->key, printable(given, 80), least, most));
   }
   return figure;
 }

@@ -49,6 +49,19 @@ std::optional<std::int64_t> Call::count(const std::string& name) const {
   return number;
 }
 
+std::optional<double> Call::number(const std::string& name, double least, double most) const {
+  const std::optional<std::string> value = text(name);
+  if (!value) return std::nullopt;
+  const std::string_view digits = *value;
+  double number = 0;
+  const auto [end, problem] = std::from_chars(digits.begin(), digits.end(), number);
+  const bool is_in_range = number >= least && number <= most;
+  if (problem != std::errc{} || end != digits.end() || !is_in_range) {
+    refuse(name, *value, fmt::format("it must be a number from {} to {}", least, most));
+  }
+  return number;
+}
+
 std::optional<Time> Call::time(const std::string& name) const {
   const std::optional<std::string> value = text(name);
   if (!value) return std::nullopt;

@@ -17,6 +17,7 @@ struct Call {
   std::string required(const std::string& name) const;
   bool flag(const std::string& name) const;
   std::optional<std::int64_t> count(const std::string& name) const;
+  std::optional<double> number(const std::string& name, double least, double most) const;
   std::optional<Time> time(const std::string& name) const;
   // The position of its value among `choices`, if it is given.
   std::optional<std::size_t> choice(const std::string& name, const std::vector<std::string_view>& choices) const;

@@ -2,7 +2,6 @@
 #include "daemon/lookup.h"
 #include "daemon/routes.h"
 #include "models/grading.h"
-#include "models/lifecycle.h"
 
 namespace steward::routes {
 namespace {
@@ -33,35 +32,6 @@ std::string grade_json(const Snapshot& snapshot, const Grading& grading, NodeId 
 }
 
 }  // namespace
-
-HttpResponse get_findings(const Call& call) {
-  const std::optional<std::size_t> kind = call.choice("kind", finding_kinds());
-  const bool with_blocked = call.flag("all");
-  const auto evaluation = std::make_shared<const Evaluation>(call.instance, call.time("now"));
-  std::vector<Finding> findings = run_models(evaluation->input());
-  if (!call.time("now")) call.instance.metrics().show_findings(findings);
-  std::erase_if(findings, [&](const Finding& finding) {
-    return (kind && finding.kind != finding_kinds()[*kind]) || (!with_blocked && !finding.blocked.empty());
-  });
-  return json_array([evaluation, findings = std::move(findings)](const ItemWriter& write) {
-    for (const Finding& finding : findings) write(to_json(evaluation->input().snapshot, finding));
-  });
-}
-
-HttpResponse get_lifecycle(const Call& call) {
-  const auto evaluation = std::make_shared<const Evaluation>(call.instance, call.time("now"));
-  return json_array([evaluation](const ItemWriter& write) {
-    for (const Verdict& verdict : judge_lifecycle(evaluation->input())) {
-      const Ref& table = evaluation->input().snapshot.key(verdict.table).ref;
-      write(to_json_text({{"table", table.name},
-                          {"namespace", table.ns},
-                          {"heat", name_of(verdict.heat)},
-                          {"reason", verdict.reason},
-                          {"recent_reads", verdict.recent_reads},
-                          {"last_read", verdict.last_read ? Json(format_day(*verdict.last_read)) : Json()}}));
-    }
-  });
-}
 
 HttpResponse get_grades(const Call& call) {
   const auto snapshot = call.snapshot();

@@ -9,11 +9,6 @@
 
 namespace steward {
 
-Evaluation::Evaluation(Instance& instance, std::optional<Time> now)
-    : config_(instance.config()),
-      snapshot_(instance.store().snapshot()),
-      input_{*snapshot_, config_->models, now.value_or(system_now()), instance.doubt()} {}
-
 Governor::Governor(Instance& instance) : instance_(instance), executor_(instance.journal(), system_now) {
   recover();
 }
@@ -21,8 +16,8 @@ Governor::Governor(Instance& instance) : instance_(instance), executor_(instance
 template <class Use>
 auto Governor::with_plan(std::optional<Time> now, bool unattended, const Use& use) {
   const Evaluation evaluation(instance_, now);
-  const std::vector<Finding> findings = run_models(evaluation.input());
-  if (!now) instance_.metrics().show_findings(findings);
+  const std::vector<Finding> findings = evaluation.findings();
+  if (unattended) daily_check_.update(evaluation.platform(), instance_.metrics());
   const Situation situation{evaluation.input(),        findings,     evaluation.config().policies,
                             evaluation.config().roots, system_now(), evaluation.config().undo_retention,
                             instance_.known_loss(),    unattended};
@@ -58,7 +53,7 @@ std::vector<Step> Governor::apply(std::optional<Time> now, bool unattended) {
     look_again(step);
     changed = true;
   }
-  if (changed) instance_.metrics().show_findings(run_models(Evaluation(instance_, std::nullopt).input()));
+  if (changed) Evaluation(instance_, std::nullopt).findings();
   instance_.metrics().show_evaluation(system_now(), system_now() - began);
   return steps;
 }

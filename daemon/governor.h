@@ -1,24 +1,9 @@
 #pragma once
 
 #include "actions/executor.h"
-#include "daemon/instance.h"
+#include "daemon/daily_check.h"
 
 namespace steward {
-
-// What the models are given: one snapshot, configuration and time, kept alive together.
-class Evaluation {
- public:
-  // Without a time, as of the present.
-  Evaluation(Instance& instance, std::optional<Time> now);
-
-  const Config& config() const { return *config_; }
-  const ModelInput& input() const { return input_; }
-
- private:
-  std::shared_ptr<const Config> config_;
-  std::shared_ptr<const Snapshot> snapshot_;
-  ModelInput input_;
-};
 
 // The loop from findings through policies to actions, and back to what the store knows. Any thread may call any
 // method; those that act take turns.
@@ -41,6 +26,7 @@ class Governor {
   Instance& instance_;
   std::mutex acting_;
   Executor executor_;
+  DailyCheck daily_check_;
 };
 
 }  // namespace steward

@@ -18,6 +18,7 @@ Instance::Instance(StateLock lock, Config config)
     : lock_(std::move(lock)),
       store_(lock_.folder() / "lineage.db", {.horizon = config.horizon}),
       journal_(lock_.folder() / "actions.db"),
+      finding_log_(lock_.folder() / "findings.db"),
       config_(std::make_shared<const Config>(std::move(config))) {}
 
 std::shared_ptr<const Config> Instance::config() const {

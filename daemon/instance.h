@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "actions/finding_log.h"
 #include "daemon/config.h"
 #include "daemon/metrics.h"
 #include "daemon/state_lock.h"
@@ -19,6 +20,7 @@ class Instance {
 
   LineageStore& store() { return store_; }
   Journal& journal() { return journal_; }
+  FindingLog& finding_log() { return finding_log_; }
   Metrics& metrics() { return metrics_; }
 
   // LineageStore::apply, counted.
@@ -41,6 +43,7 @@ class Instance {
   StateLock lock_;
   LineageStore store_;
   Journal journal_;
+  FindingLog finding_log_;
   Metrics metrics_;
   std::atomic<bool> stopping_ = false;
 

@@ -20,8 +20,6 @@ using prometheus::Counter;
 using prometheus::Family;
 using prometheus::Gauge;
 
-
-
 void add(Counter& counter, std::integral auto amount) {
   counter.Increment(static_cast<double>(amount));
 }
@@ -139,6 +137,11 @@ struct Metrics::Impl {
   Gauge& evaluation = gauges("steward_evaluation_duration_seconds", "How long that took, with its actions.").Add({});
   Gauge& kept_rejected = gauges("steward_kept_rejected_messages", "Refused messages awaiting replay.").Add({});
   Gauge& open_gaps = gauges("steward_open_gaps", "Losses from Kafka that nobody has acknowledged.").Add({});
+  // These have series once two nights have finished.
+  Family<Gauge>& night_marks =
+      gauges("steward_night_mark_seconds", "When a share of the last night's tasks had ended.");
+  Family<Gauge>& night_errors =
+      gauges("steward_night_prediction_error_ratio", "How far off the prediction of that was.");
   // These have a series only where Kafka is configured.
   Family<Gauge>& kafka_connected = gauges("steward_kafka_connected", "1 if a broker has answered lately.");
   Family<Gauge>& kafka_lag = gauges("steward_kafka_lag_messages", "Records waiting to be read.");
@@ -186,6 +189,13 @@ void Metrics::show_findings(const std::vector<Finding>& findings) {
     const auto is_open = [kind](const Finding& finding) { return finding.kind == kind && finding.blocked.empty(); };
     set(impl_->findings.Add({{"kind", std::string(kind)}}), std::ranges::count_if(findings, is_open));
   }
+}
+
+void Metrics::show_night(int mark, double seconds, double error, double naive_error) {
+  const std::string label = std::to_string(mark);
+  impl_->night_marks.Add({{"mark", label}}).Set(seconds);
+  impl_->night_errors.Add({{"mark", label}, {"model", "sandbox"}}).Set(error);
+  impl_->night_errors.Add({{"mark", label}, {"model", "naive"}}).Set(naive_error);
 }
 
 void Metrics::show_evaluation(Time ended, Duration took) {

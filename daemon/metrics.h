@@ -19,6 +19,7 @@ class Metrics {
   void count_request(int status);
   void count_reload(bool succeeded);
   void show_findings(const std::vector<Finding>& findings);
+  void show_night(int mark, double seconds, double error, double naive_error);
   void show_evaluation(Time ended, Duration took);
   void show_kafka(const KafkaStatus& status);
 

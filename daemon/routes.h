@@ -26,9 +26,28 @@ HttpResponse get_entities(const Call& call);
 HttpResponse get_entity(const Call& call);
 HttpResponse get_export(const Call& call);
 
-// governance_routes.cc
+// finding_routes.cc
 HttpResponse get_findings(const Call& call);
+HttpResponse get_finding_history(const Call& call);
+HttpResponse acknowledge_finding(const Call& call);
+HttpResponse mute_finding(const Call& call);
+HttpResponse reopen_finding(const Call& call);
+
+// review_routes.cc
 HttpResponse get_lifecycle(const Call& call);
+HttpResponse get_nights(const Call& call);
+HttpResponse get_night(const Call& call);
+HttpResponse get_explanation(const Call& call);
+HttpResponse get_report(const Call& call);
+
+// sandbox_routes.cc
+HttpResponse post_test_run(const Call& call);
+HttpResponse get_backtest(const Call& call);
+HttpResponse get_forecast(const Call& call);
+HttpResponse get_capacity(const Call& call);
+HttpResponse get_optimum(const Call& call);
+
+// governance_routes.cc
 HttpResponse get_grades(const Call& call);
 HttpResponse get_plan(const Call& call);
 HttpResponse get_actions(const Call& call);

@@ -23,7 +23,7 @@ class Adjacency {
   // The heads of the node's arcs, in the order in which they were given. Empty for an id beyond the graph.
   std::span<const NodeId> operator[](NodeId id) const;
 
- // Numbers each node's strongly connected component, so that no arc leads to a higher number.
+  // Numbers each node's strongly connected component, so that no arc leads to a higher number.
   std::vector<NodeId> components() const;
 
  private:

@@ -119,7 +119,8 @@ std::vector<SummaryBlock> SummaryCache::blocks(const Path& file, Time now, Durat
   for (Day day = std::max(first, oldest); day <= newest; ++day) {
     if (!held_.contains(day)) {
       std::string bytes;
-      for (Query row = database.query("SELECT facts FROM summary WHERE day = ?", day); row.next();) bytes += row.bytes(0);
+      for (Query row = database.query("SELECT facts FROM summary WHERE day = ?", day); row.next();)
+        bytes += row.bytes(0);
       bytes.shrink_to_fit();
       held_[day] = std::make_shared<const std::string>(std::move(bytes));
     }

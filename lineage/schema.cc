@@ -55,8 +55,9 @@ void create_format_1(Database& database) {
 
 // Adds what the models read of each event, and derives it for those on record.
 void create_format_2(Database& database) {
-  database.execute("CREATE TABLE summary (day INTEGER, event INTEGER, facts BLOB NOT NULL, PRIMARY KEY (day, event)) "
-                   "WITHOUT ROWID");
+  database.execute(
+      "CREATE TABLE summary (day INTEGER, event INTEGER, facts BLOB NOT NULL, PRIMARY KEY (day, event)) "
+      "WITHOUT ROWID");
   for (Query row = database.query("SELECT id, type, day, subject, facts FROM event"); row.next();) {
     const std::string summary =
         summarize(parse_entity_type(row.bytes(1)), decode_event(row.bytes(4)), static_cast<NodeId>(row.integer(3)));

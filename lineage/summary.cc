@@ -103,7 +103,9 @@ std::vector<Stage> outstanding(const std::vector<Stage>& stages) {
     const bool is_uneven = stage.max_records > 1.3 * stage.median_records && seconds > 1.3 * stage.median_seconds;
     return is_uneven ? seconds - stage.median_seconds : 0;
   };
-  const auto fineness = [](const Stage& stage) { return stage.tasks >= 500 && stage.median_seconds < 5 ? stage.tasks : 0; };
+  const auto fineness = [](const Stage& stage) {
+    return stage.tasks >= 500 && stage.median_seconds < 5 ? stage.tasks : 0;
+  };
   const auto coarseness = [](const Stage& stage) { return stage.median_seconds >= 60 ? stage.median_seconds : 0; };
   const auto spill = [](const Stage& stage) { return known_or(stage.spill_bytes, 0); };
   std::vector<Stage> kept;
@@ -121,7 +123,8 @@ std::vector<Stage> outstanding(const std::vector<Stage>& stages) {
 }
 
 bool tells_of_memory(const Attributes& attributes) {
-  const std::string error = to_lower(attributes.text("error").value_or("") + attributes.text("application_error").value_or(""));
+  const std::string error =
+      to_lower(attributes.text("error").value_or("") + attributes.text("application_error").value_or(""));
   constexpr std::array<std::string_view, 5> kSigns{"outofmemory", "out of memory", "oomkilled", "memory limit",
                                                    "exit code 137"};
   return std::ranges::any_of(kSigns, [&](std::string_view sign) { return error.find(sign) != std::string::npos; });

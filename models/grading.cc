@@ -39,7 +39,7 @@ Grade earned_by(double score) {
 }
 
 // Sums differ in their last bits with the order in which names arrived; answers must not.
-double rounded(double score) {
+double steadied(double score) {
   return std::round(score * 1e4) / 1e4;
 }
 
@@ -103,8 +103,8 @@ void Grading::rank(const Adjacency& upstream, const std::vector<std::pair<Grade,
     gather(size / 2, size);
     first_half.get();
   }
-  std::ranges::transform(scores_, scores_.begin(), rounded);
-  std::ranges::transform(shares_, shares_.begin(), rounded);
+  std::ranges::transform(scores_, scores_.begin(), steadied);
+  std::ranges::transform(shares_, shares_.begin(), steadied);
 }
 
 Grade Grading::grade(NodeId id) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/finding.h"
+#include "models/input.h"
 
 namespace steward {
 

@@ -98,7 +98,7 @@ int parse_and_run(const std::vector<const char*>& arguments, Invocation& invocat
   // A nested subcommand is listed after its parent.
   std::ranges::reverse(apps);
   for (const auto& [app, subcommand] : apps) {
-    if (app->parsed()) return subcommand->run(invocation);
+    if (app->parsed() && subcommand->run) return subcommand->run(invocation);
   }
   print_note(root.help());
   return kWrongUsage;

@@ -43,7 +43,7 @@ struct Subcommand {
   std::string help;
   std::vector<Argument> arguments;
   std::vector<Switch> switches;
-  std::function<int(const Invocation&)> run;  // Gives the exit status, or throws Error.
+  std::function<int(const Invocation&)> run;  // Gives the exit status, or throws Error. Null for a mere group.
   bool takes_files = false;
 };
 

@@ -32,6 +32,13 @@ void print(std::string_view text) {
   throw_errno("cannot write the output");
 }
 
+void save(const std::string& file, std::string_view text) {
+  std::FILE* stream = std::fopen(file.c_str(), "we");
+  if (stream == nullptr) throw_errno("cannot write " + file);
+  const bool is_whole = std::fwrite(text.data(), 1, text.size(), stream) == text.size();
+  if (std::fclose(stream) != 0 || !is_whole) throw_errno("cannot write " + file);
+}
+
 void print_note(std::string_view text) {
   const std::string line = std::string(text) + '\n';
   std::fwrite(line.data(), 1, line.size(), stderr);
@@ -43,10 +50,10 @@ void TextTable::add(const std::vector<std::string>& cells) {
 }
 
 void TextTable::print_or(std::string_view when_empty) const {
-  if (rows_.size() == 1) {
-    print(std::string(when_empty) + '\n');
-    return;
-  }
+  print(rows_.size() == 1 ? std::string(when_empty) + '\n' : text());
+}
+
+std::string TextTable::text() const {
   std::vector<std::size_t> widths(rows_.front().size());
   for (auto row = rows_.begin() + 1; row != rows_.end(); ++row) {
     for (std::size_t column = 0; column < widths.size(); ++column) {
@@ -62,7 +69,7 @@ void TextTable::print_or(std::string_view when_empty) const {
     }
     text.append(line, 0, line.find_last_not_of(' ') + 1).append("\n");
   }
-  print(text);
+  return text;
 }
 
 }  // namespace steward

@@ -4,23 +4,11 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "daemon/cli/cells.h"
 #include "daemon/cli/output.h"
-#include "protocol/command.h"
 
 namespace steward::render {
 namespace {
-
-std::string cell(const Json& object, const char* key) {
-  const auto found = object.find(key);
-  if (found == object.end() || found->is_null()) return {};
-  return found->is_string() ? found->get<std::string>() : to_json_text(*found);
-}
-
-// Blank for the default one, so that the column appears only where it tells something.
-std::string namespace_of(const Json& object) {
-  const std::string ns = cell(object, "namespace");
-  return ns == kDefaultNamespace ? "" : ns;
-}
 
 std::string join_names(const Json& refs, std::string_view separator, std::size_t most) {
   std::vector<std::string> names;
@@ -112,18 +100,39 @@ void paths(const Json& reply) {
 }
 
 void findings(const Json& reply) {
-  TextTable table({"KIND", "SUBJECT", "NAMESPACE", "OWNER", "EVIDENCE", "LEFT ALONE BECAUSE"});
+  TextTable table(
+      {"ID", "KIND", "SUBJECT", "NAMESPACE", "OWNER", "STATUS", "COST IN 30 DAYS", "EVIDENCE", "LEFT ALONE BECAUSE"});
   for (const Json& each : reply) {
-    table.add({cell(each, "kind"), cell(each, "subject"), namespace_of(each), cell(each, "owner"),
+    table.add({cell(each, "id"), cell(each, "kind"), cell(each, "subject"), namespace_of(each), cell(each, "owner"),
+               each.at("status") == "open" ? "" : cell(each, "status"), cost_text(each.at("cost")),
                cell(each, "summary"), cell(each, "blocked")});
   }
   table.print_or("No findings.");
+  if (!reply.empty()) print_note("'steward explain ID' gives the evidence and the remedy.");
+}
+
+void remarked(const Json& reply) {
+  print(printable(fmt::format("{} {} is {}{}", cell(reply, "kind"), cell(reply, "subject"), cell(reply, "status"),
+                              reply.contains("until") ? " until " + cell(reply, "until") : "")) +
+        '\n');
+}
+
+void finding_history(const Json& reply) {
+  TextTable table({"TIME", "ID", "KIND", "SUBJECT", "NAMESPACE", "STATUS", "BY", "NOTE", "EVIDENCE"});
+  for (const Json& each : reply) {
+    table.add({cell(each, "time"), cell(each, "id"), cell(each, "kind"), cell(each, "subject"), namespace_of(each),
+               cell(each, "status"), cell(each, "by"), cell(each, "note"), cell(each, "summary")});
+  }
+  table.print_or("No history.");
 }
 
 void lifecycle(const Json& reply) {
-  TextTable table({"TABLE", "NAMESPACE", "HEAT", "WHY"});
+  TextTable table({"TABLE", "NAMESPACE", "PARTITION", "HEAT", "WHY"});
   for (const Json& each : reply) {
-    table.add({cell(each, "table"), namespace_of(each), cell(each, "heat"), cell(each, "reason")});
+    table.add({cell(each, "table"), namespace_of(each), "", cell(each, "heat"), cell(each, "reason")});
+    for (const Json& partition : each.value("partitions", Json::array())) {
+      table.add({"", "", cell(partition, "name"), cell(partition, "heat"), cell(partition, "reason")});
+    }
   }
   table.print_or("No tables.");
 }

@@ -11,6 +11,8 @@ void lineage(const Json& reply);
 void graph(const Json& reply);
 void paths(const Json& reply);
 void findings(const Json& reply);
+void remarked(const Json& reply);
+void finding_history(const Json& reply);
 void lifecycle(const Json& reply);
 void grades(const Json& reply);
 void steps(const Json& reply);

@@ -5,47 +5,17 @@
 #include "daemon/cli/client.h"
 #include "daemon/cli/ingest.h"
 #include "daemon/cli/invocation.h"
+#include "daemon/cli/model_subcommands.h"
 #include "daemon/cli/output.h"
+#include "daemon/cli/policy_test.h"
 #include "daemon/cli/render.h"
+#include "daemon/cli/runners.h"
 #include "daemon/cli/scan.h"
 #include "daemon/cli/sql_lineage.h"
 #include "daemon/serve.h"
 
 namespace steward {
 namespace {
-
-using Render = void (*)(const Json&);
-using Run = std::function<int(const Invocation&)>;
-
-// A subcommand that asks one route and prints the reply.
-Run query(const std::string& route, Render render) {
-  return [=](const Invocation& invocation) {
-    const std::string format = invocation.parameter("format").value_or(invocation.json ? "json" : "");
-    if (invocation.json && format != "json") throw Error("give either --json or --format", Error::Kind::usage);
-    const Client client(invocation.config());
-    ApiRequest request{"GET", route, invocation.parameters};
-    if (format.empty()) {
-      render(client.json(std::move(request)));
-      return 0;
-    }
-    client.stream(std::move(request), print);
-    if (format == "json") print("\n");
-    return 0;
-  };
-}
-
-// The same for a route that changes something, and whose reply may tell of a failure.
-Run change(const std::string& route, Render render, bool (*failed)(const Json&) = nullptr) {
-  return [=](const Invocation& invocation) {
-    const Json reply = Client(invocation.config()).json({"POST", route, invocation.parameters});
-    if (invocation.json) {
-      print(to_json_text(reply) + '\n');
-    } else {
-      render(reply);
-    }
-    return failed != nullptr && failed(reply) ? 1 : 0;
-  };
-}
 
 bool any_step_failed(const Json& steps) {
   return std::ranges::any_of(
@@ -179,17 +149,6 @@ std::vector<Subcommand> graph_subcommands() {
 
 std::vector<Subcommand> governance_subcommands() {
   return {
-      {"findings",
-       "Run the models",
-       {{"--kind", "Only this kind"}},
-       {{"--all", "all", "true", "Also those that nothing can be done about"}},
-       query("findings", render::findings)},
-      {"lifecycle", "Judge each table hot, warm, cold or unknown", {}, {}, query("lifecycle", render::lifecycle)},
-      {"grades",
-       "Grade tasks from P0 to P3, and show why",
-       {{"name", "Only this task"}, {"--namespace", "That task's namespace"}},
-       {},
-       query("grades", render::grades)},
       {"plan", "Show what the policies call for, and change nothing", {}, {}, query("plan", render::steps)},
       {"apply", "Carry out the plan", {}, {}, change("apply", render::steps, any_step_failed)},
       {"approve",
@@ -199,6 +158,13 @@ std::vector<Subcommand> governance_subcommands() {
        change("approve", render::steps)},
       {"actions", "List the journal", {}, {}, query("actions", render::steps)},
       {"undo", "Reverse an action", {{"id", "From actions", true}}, {}, change("undo", render::steps)},
+      {"policy", "Work on policies", {}, {}, nullptr},
+      {"policy test",
+       "Plan with the policies on small estates, and compare with what is expected",
+       {},
+       {},
+       run_policy_test,
+       true},
   };
 }
 
@@ -234,7 +200,8 @@ std::vector<Subcommand> upkeep_subcommands() {
 const std::vector<Subcommand>& subcommands() {
   static const std::vector<Subcommand> all = [] {
     std::vector<Subcommand> joined;
-    for (const auto group : {intake_subcommands, graph_subcommands, governance_subcommands, upkeep_subcommands}) {
+    for (const auto group : {intake_subcommands, graph_subcommands, health_subcommands, sandbox_subcommands,
+                             governance_subcommands, upkeep_subcommands}) {
       std::ranges::move(group(), std::back_inserter(joined));
     }
     return joined;

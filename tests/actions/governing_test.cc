@@ -9,6 +9,7 @@
 #include "actions/location.h"
 #include "base/json_fwd.h"
 #include "base/yaml.h"
+#include "models/platform.h"
 #include "tests/estate/estate.h"
 #include "tests/support/errors.h"
 
@@ -78,8 +79,9 @@ class Governing : public ::testing::Test {
   std::vector<std::string> apply(bool unattended = false) {
     const auto snapshot = estate.snapshot();
     const ModelSettings settings;
-    const ModelInput input{*snapshot, settings, now};
-    const std::vector<Finding> findings = run_models(input);
+    const History history;
+    const ModelInput input{*snapshot, history, settings, now};
+    const std::vector<Finding> findings = run_models(Platform(input));
     const std::vector<Path> roots;
     const Situation situation{input, findings, policies, roots, now, Days{7}, hold, unattended};
     steps = executor.execute(make_plan(situation, journal.latest()), situation, [] { return false; });

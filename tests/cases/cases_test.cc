@@ -18,7 +18,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "models/grading.h"
-#include "models/lifecycle.h"
+#include "models/tables/lifecycle.h"
 #include "tests/estate/estate.h"
 
 namespace steward::testing {
@@ -133,16 +133,21 @@ std::string answer_about_node(const Snapshot& snapshot, const std::string& what,
   return attributes;
 }
 
-std::string answer_of_models(const ModelInput& input, const std::string& what, const std::string& name) {
+std::string answer_of_models(Estate& estate, Time now, const std::string& what, const std::string& name) {
+  const auto snapshot = estate.snapshot();
+  const ModelSettings settings;
+  const History history = estate.store().history(*snapshot, now, settings.history_needed());
+  const ModelInput input{*snapshot, history, settings, now};
+  const Platform platform(input);
   if (what == "heat") {
-    const std::vector<Verdict> verdicts = judge_lifecycle(input);
+    const std::vector<Verdict> verdicts = judge_lifecycle(platform).tables;
     const auto verdict = std::ranges::find(verdicts, node_named(input.snapshot, name), &Verdict::table);
     return fmt::format("{}: {}", name_of(verdict->heat), verdict->reason);
   }
   std::vector<std::string> words;
-  for (const Finding& finding : run_models(input)) {
-    words.push_back(fmt::format("{}:{}{}", finding.kind, input.snapshot.key(finding.subject).ref.name,
-                                finding.blocked.empty() ? "" : ":blocked"));
+  for (const Finding& finding : run_models(platform)) {
+    words.push_back(fmt::format("{}:{}{}{}", finding.kind, input.snapshot.key(finding.subject).ref.name,
+                                finding.blocked.empty() ? "" : ":blocked", finding.hold.empty() ? "" : ":held"));
   }
   return sorted_words(words);
 }
@@ -158,7 +163,7 @@ std::string answer(Estate& estate, const std::string& question) {
     words >> what;
   }
   words >> name;
-  if (what == "heat" || what == "findings") return answer_of_models({*estate.snapshot(), {}, time.value()}, what, name);
+  if (what == "heat" || what == "findings") return answer_of_models(estate, time.value(), what, name);
 
   const auto snapshot = time ? estate.store().view().at(*time) : estate.snapshot();
   if (what == "edges") return edges_of(*snapshot);

@@ -2,24 +2,11 @@
 
 #include <optional>
 
-#include "base/files.h"
+#include "base/temp_dir.h"
 
 namespace steward::testing {
 
-// A new, empty folder that is removed with this object.
-class TempDir {
- public:
-  TempDir();
-  ~TempDir();
-  TempDir(const TempDir&) = delete;
-  TempDir& operator=(const TempDir&) = delete;
-
-  const Path& path() const { return path_; }
-  Path operator/(const Path& name) const { return path_ / name; }
-
- private:
-  Path path_;
-};
+using steward::TempDir;
 
 // A file or folder of the checkout.
 Path source_path(const Path& relative);

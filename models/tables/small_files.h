@@ -7,6 +7,6 @@ namespace steward {
 inline constexpr std::string_view kSmallFiles = "small_files";
 
 // Tables with partitions that hold more small files than their schemas call for.
-std::vector<Finding> find_small_files(const ModelInput& input);
+std::vector<Finding> find_small_files(const Platform& platform);
 
 }  // namespace steward

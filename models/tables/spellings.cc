@@ -1,4 +1,4 @@
-#include "models/spellings.h"
+#include "models/tables/spellings.h"
 
 #include <fmt/format.h>
 
@@ -24,6 +24,14 @@ std::optional<Spelling> spelling_of(const Snapshot& snapshot, const Verdict& ver
                                std::ranges::any_of(snapshot.edges(verdict.table, Direction::downstream), is_from_sql)};
 }
 
+std::string folder_of(const Snapshot& snapshot, NodeId table) {
+  std::string location = snapshot.attributes(table).text("location").value_or("");
+  for (const std::string_view scheme : {"file://", "file:"}) {
+    if (location.starts_with(scheme)) location.erase(0, scheme.size());
+  }
+  return location.empty() || location.ends_with('/') ? location : location + '/';
+}
+
 }  // namespace
 
 void doubt_other_spellings(const Snapshot& snapshot, std::vector<Verdict>& verdicts) {
@@ -46,6 +54,23 @@ void doubt_other_spellings(const Snapshot& snapshot, std::vector<Verdict>& verdi
         verdict.reason = fmt::format("it may be the table that is used as {}: {}", other.name, used.reason);
       }
     }
+  }
+}
+
+void share_verdicts_by_location(const Snapshot& snapshot, std::vector<Verdict>& verdicts) {
+  std::multimap<std::string, Verdict> not_cold;
+  for (const Verdict& verdict : verdicts) {
+    std::string folder = verdict.heat == Heat::cold ? "" : folder_of(snapshot, verdict.table);
+    if (!folder.empty()) not_cold.emplace(std::move(folder), verdict);
+  }
+  for (Verdict& verdict : verdicts) {
+    const std::string folder = verdict.heat == Heat::cold ? folder_of(snapshot, verdict.table) : "";
+    const auto within = not_cold.lower_bound(folder);
+    if (folder.empty() || within == not_cold.end() || !within->first.starts_with(folder)) continue;
+    const Verdict& other = within->second;
+    const Ref& name = snapshot.key(other.table).ref;
+    verdict.heat = std::max(other.heat, Heat::warm);
+    verdict.reason = fmt::format("it holds the files of {} ({}): {}", name.name, name.ns, other.reason);
   }
 }
 

@@ -1,9 +1,10 @@
-#include "models/small_files.h"
+#include "models/tables/small_files.h"
 
 #include <fmt/format.h>
 
 #include "base/json.h"
 #include "base/text.h"
+#include "models/platform.h"
 
 namespace steward {
 namespace {
@@ -50,24 +51,31 @@ std::optional<Finding> judge(NodeId table, const ModelInput& input) {
   std::uint64_t partitions = 0;
   std::uint64_t files = 0;
   std::uint64_t bytes = 0;
+  double surplus = 0;
   for (const Folder& folder : folders_of(attributes)) {
     if (!is_fragmented(folder, input.settings)) continue;
     ++partitions;
+    surplus += folder.files - folder.schemas;
     files += static_cast<std::uint64_t>(folder.files);
     bytes += static_cast<std::uint64_t>(folder.bytes);
   }
   if (files == 0) return std::nullopt;
   const Json evidence{
       {"partitions", partitions}, {"files", files}, {"bytes", bytes}, {"mean_file_bytes", bytes / files}};
-  return Finding{kSmallFiles, table,
-                 fmt::format("{} files of {} on average in {} partition{}", files, format_bytes(bytes / files),
-                             partitions, partitions == 1 ? "" : "s"),
-                 to_json_text(evidence), attributes.text("compaction_blocked").value_or("")};
+  return Finding{.kind = kSmallFiles,
+                 .subject = table,
+                 .summary = fmt::format("{} files of {} on average in {} partition{}", files,
+                                        format_bytes(bytes / files), partitions, partitions == 1 ? "" : "s"),
+                 .evidence = to_json_text(evidence),
+                 .blocked = attributes.text("compaction_blocked").value_or(""),
+                 .remedy = "merge them with the action 'compact'",
+                 .cost = {.files = surplus}};
 }
 
 }  // namespace
 
-std::vector<Finding> find_small_files(const ModelInput& input) {
+std::vector<Finding> find_small_files(const Platform& platform) {
+  const ModelInput& input = platform.input();
   std::vector<Finding> findings;
   for (const NodeId table : input.snapshot.all(EntityType::table)) {
     if (std::optional<Finding> finding = judge(table, input)) findings.push_back(std::move(*finding));
