@@ -45,6 +45,24 @@ std::vector<Ref> list_of(const std::set<Ref>& refs) {
   return {refs.begin(), refs.end()};
 }
 
+// dbt-ol's run ids are random, and dbt records them nowhere. So the build of a node takes the name that the agent `dbt`
+// gives it, and both add to one run. The job of a model's tests carries that model's node too.
+std::optional<std::string> dbt_build_name(const EventObject& event) {
+  const auto text_at = [&](std::string_view pointer) {
+    std::string_view text;
+    return event.element().at_pointer(pointer).get(text) == simdjson::SUCCESS ? text : std::string_view();
+  };
+  const std::string_view invocation = text_at("/run/facets/dbt_run/invocation_id");
+  if (invocation.empty()) return std::nullopt;
+  const std::string_view node = text_at("/job/facets/dbt_node/unique_id");
+  const std::string_view type = text_at("/job/facets/jobType/jobType");
+  const bool is_build = type == "MODEL" || type == "SEED" || type == "SNAPSHOT";
+  if (!is_build || node.empty()) return std::nullopt;
+  std::string name = fmt::format("{}/{}", node, invocation);
+  if (name.size() > kMaxNameBytes || name.find('\0') != std::string::npos) return std::nullopt;
+  return name;
+}
+
 // One entry of an event's inputs or outputs, or the subject of a dataset event.
 struct Dataset {
   enum class Role : std::uint8_t { input, output, subject };
@@ -96,9 +114,12 @@ class Translator {
     const auto parent = run_attrs.find("parent_task");
     if (parent != run_attrs.end() && parent->second != ref_json(job)) task_attrs["parent"] = parent->second;
 
+    const std::optional<std::string> build = dbt_build_name(event_);
+    if (build) run_attrs["run_id"] = json_string(run_id);
+
     emit_tables();
     emit(EntityType::task, job, std::move(task_attrs));
-    Command& command = emit(EntityType::run, {job.ns, std::string(run_id)}, std::move(run_attrs));
+    Command& command = emit(EntityType::run, {job.ns, build.value_or(std::string(run_id))}, std::move(run_attrs));
     if (!inputs_.empty()) command.inputs = list_of(inputs_);
     if (!outputs_.empty()) command.outputs = list_of(outputs_);
     std::set<Ref> drops;

@@ -69,9 +69,7 @@ class ProjectScan {
     list_jobs();
     if (!project_.nodes.empty()) pass_.keep(kUndeleted);
     if (runs == "false") return;
-    read_if_present("run_results.json", [&](std::string_view text) {
-      for (const Build& build : read_run_results(text, project_)) send_run(build);
-    });
+    read_if_present("run_results.json", [&](std::string_view text) { send_runs(read_run_results(text, project_)); });
   }
 
  private:
@@ -85,6 +83,8 @@ class ProjectScan {
       return false;
     }
   }
+
+  std::string openlineage_ns() const { return pass_.option("namespace").value_or("dbt"); }
 
   Ref table_named(const std::string& name) const {
     return normalize_dataset(shared_ns_.value_or(pass_.ns()), name).table;
@@ -221,15 +221,27 @@ class ProjectScan {
       }
     }
     for (const std::string& name : openlineage_job_names(node)) {
-      const Ref job{pass_.option("namespace").value_or("dbt"), name};
+      const Ref job{openlineage_ns(), name};
       // An alias that was ended would be a task of its own.
       if (job != task.id) pass_.list({.type = EntityType::task, .id = job, .alias_of = task.id}, kUndeleted);
     }
   }
 
+  void send_runs(const std::vector<Build>& builds) {
+    for (const Build& build : builds) send_run(build);
+    if (builds.empty() || openlineage_ns() == pass_.ns()) return;
+    // A run shows a watch only in its own namespace, and its task is in another.
+    const auto [first, last] = std::ranges::minmax_element(builds, {}, &Build::ended);
+    Command watch{.type = EntityType::watch, .id = {pass_.ns(), "*"}, .time = last->ended};
+    watch.set_attr("observes", R"(["runs"])");
+    set_text(watch, "since", format_time(first->ended));
+    pass_.update(std::move(watch));
+  }
+
+  // Named as dbt-ol's events about the same build are, so that they add to this run.
   void send_run(const Build& build) {
     const std::string occasion = build.invocation.empty() ? format_time(build.ended) : build.invocation;
-    Command run{.type = EntityType::run, .id = {pass_.ns(), build.node + '/' + occasion}, .time = build.ended};
+    Command run{.type = EntityType::run, .id = {openlineage_ns(), build.node + '/' + occasion}, .time = build.ended};
     set_text(run, "task", build.node);
     set_text(run, "state", build.succeeded ? "success" : "failed");
     if (build.started <= build.ended) set_text(run, "started", format_time(build.started));

@@ -246,6 +246,35 @@ def test_openlineage_names_meet_the_projects(steward, project):
     assert set(listed(steward, "table")) == {"db.raw.orders_v2", "db.mart.staged"}
 
 
+@pytest.mark.parametrize(("namespace", "options"), [("dbt", ()), ("prod", ("--namespace", "prod"))])
+def test_a_build_that_openlineage_reports_too_is_one_run(steward, project, namespace, options):
+    def event(job, kind):
+        facets = {"jobType": {"jobType": kind, "integration": "DBT"}, "dbt_node": {"unique_id": STAGED["unique_id"]}}
+        return {
+            "eventType": "COMPLETE",
+            "eventTime": "2026-03-01T01:05:00Z",
+            "job": {"namespace": namespace, "name": f"db.mart.shop.staged.build.{job}", "facets": facets},
+            "run": {"runId": f"id-of-{job}", "facets": {"dbt_run": {"invocation_id": "one"}}},
+        }
+
+    project.manifest(RAW, STAGED)
+    project.results("build", (STAGED, "success"))
+    steward.run("scan", "dbt", project.folder, *options)
+    steward.ingest(event("run", "MODEL"), event("test", "TEST"))
+    assert sorted(each["name"] for each in steward.json("list", "run")) == ["id-of-test", "model.shop.staged/one"]
+    build = listed(steward, "run")["model.shop.staged/one"]["attrs"]
+    assert (build["run_id"], build["started"]) == ("id-of-run", "2026-03-01T01:00:00Z")
+
+
+def test_runs_show_a_watch_in_the_namespace_of_their_tasks(steward, project):
+    project.manifest(RAW, STAGED)
+    project.results("build", (STAGED, "success"))
+    steward.run("scan", "dbt", project.folder)
+    commands = [json.loads(line) for line in steward.export().splitlines()]
+    watches = {each["namespace"]: each for each in commands if each["type"] == "watch"}
+    assert (watches["default"]["attrs"]["observes"], watches["default"]["time"]) == (["runs"], "2026-03-01T01:05:00Z")
+
+
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [

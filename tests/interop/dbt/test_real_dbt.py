@@ -30,7 +30,7 @@ FILES = {
         sources: [{name: raw, tables: [{name: orders, identifier: orders_2026}]}]
         models:
           - {name: sales, columns: [{name: amount, description: In euros, data_tests: [not_null]}]}
-          - {name: totals, latest_version: 2, versions: [{v: 1}, {v: 2}], config: {meta: {most: .inf}}}
+          - {name: totals, latest_version: 2, versions: [{v: 1}, {v: 2}]}
         exposures: [{name: board, type: dashboard, owner: {name: finance}, depends_on: ["ref('report')"]}]
         """,
 }
@@ -88,6 +88,8 @@ def schemas(steward):
 
 
 def test_a_project_through_its_commands(steward, project):
+    # Only here, since dbt-ol cannot follow the log of a model with such a number.
+    (project / "seeds/schema.yml").write_text("seeds: [{name: rates, config: {meta: {most: .inf}}}]")
     dbt(project, "build")
     assert '"most": Infinity' in (project / "target/manifest.json").read_text()
     steward.run("scan", "dbt", project)
@@ -125,7 +127,7 @@ def test_a_project_through_its_commands(steward, project):
 def test_openlineage_names_the_same_tasks_and_tables(steward, project, mode):
     dbt(project, *mode, program="dbt-ol")
     steward.run("ingest", project / "events.jsonl")
-    steward.run("scan", "dbt", project, "--table-namespace", "duckdb://shop.duckdb", "--runs", "false")
+    steward.run("scan", "dbt", project, "--table-namespace", "duckdb://shop.duckdb")
     alone = steward.another()
     alone.run("scan", "dbt", project)
 
@@ -136,6 +138,17 @@ def test_openlineage_names_the_same_tasks_and_tables(steward, project, mode):
     assert names(steward, "table") == names(alone, "table")
     assert listed(steward, "task")["model.shop.sales"]["attrs"]["processing"] == "batch"  # Only dbt-ol says so.
 
-    # Both sides name the invocation, which is all that they share of a run.
-    ours = {each["attrs"]["invocation"] for each in alone.json("list", "run")}
-    assert {each["attrs"]["facet.dbt_run"]["invocation_id"] for each in steward.json("list", "run")} == ours
+    def builds(state):
+        found = (each for each in state.json("list", "run") if not DBT_OL_EXTRAS.search(each["attrs"]["task"]))
+        return sorted((each["name"], each["attrs"]["state"]) for each in found)
+
+    assert builds(steward) == builds(alone)
+    assert len(builds(steward)) == len(TASKS)
+
+    (project / "models/report.sql").write_text("select absent from {{ ref('totals') }}")
+    dbt(project, *mode, "--select", "report", program="dbt-ol", status=1)
+    steward.run("scan", "dbt", project, "--table-namespace", "duckdb://shop.duckdb")
+    steward.run("ingest", project / "events.jsonl")
+    alone.run("scan", "dbt", project)
+    assert builds(steward) == builds(alone)
+    assert sorted(state for _, state in builds(steward)) == ["failed", *["success"] * len(TASKS)]
