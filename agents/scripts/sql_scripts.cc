@@ -111,6 +111,7 @@ void scan_scripts(Pass& pass) {
   } else {
     files.push_back(target);
   }
+  if (files.empty()) pass.warn(target.string() + ": it holds no SQL scripts");
   std::ranges::sort(files);
   const auto name_of = [&](const Path& file) { return is_folder ? file.lexically_relative(target) : file.filename(); };
   std::map<Path, int> namesakes;

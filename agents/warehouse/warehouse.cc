@@ -103,6 +103,9 @@ class Crawl {
     const Tick count_folder = [&] { pass_.progress(++entered, 0, "folders"); };
     pass_.retrying([&] { found = find_tables(folders_, top_, unseen_, count_folder); });
     for (const FindingProblem& problem : found.problems) report(problem);
+    if (found.tables.empty() && found.problems.empty()) {
+      pass_.warn(pass_.shown_target() + ": it holds no Parquet, Iceberg or Delta tables");
+    }
     std::uint64_t done = 0;
     const Tick tick = [&] { pass_.progress(done, found.tables.size(), "tables"); };
     for (const FoundTable& table : found.tables) {

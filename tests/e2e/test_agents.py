@@ -65,6 +65,20 @@ def test_a_failed_empty_or_partial_listing_deletes_nothing(steward, scripts):
     assert steward.json("agents")[0]["problem"] is None
 
 
+@pytest.mark.parametrize("kind", ["sql", "warehouse", "spark-logs"])
+def test_a_folder_with_nothing_to_read_is_warned_of(steward, tmp_path, kind):
+    (tmp_path / "empty").mkdir()
+    assert "empty: it holds no " in steward.run("scan", kind, tmp_path / "empty").stderr
+
+
+def test_a_mistyped_source_can_be_forgotten(steward, tmp_path):
+    scan(steward, tmp_path / "mistyped", "--now", "2026-03-01T00:00:00Z", status=1)
+    name = f"sql:{tmp_path}/mistyped"
+    assert name in steward.run("agents").stdout
+    steward.ingest({"op": "DELETE", "type": "heartbeat", "name": name, "time": "2026-03-02T00:00:00Z"})
+    assert name not in steward.run("agents").stdout
+
+
 def test_going_back_to_earlier_options_takes_effect(steward, scripts):
     for schema in ("one", "two", "one"):
         scan(steward, scripts, "--schema", schema)
