@@ -33,7 +33,7 @@ struct Prices {
   Price delay_minute{0.02};
 };
 
-// The `models:` section of the configuration, and its `timezone`; docs/models.md explains each.
+// The `models:` section of the configuration, and its `timezone`; docs/configuration.md leads to each.
 struct ModelSettings {
   Zone zone;
   Duration day_starts{};

@@ -96,7 +96,7 @@ def test_rescheduling_beats_halving_every_task_and_both_beat_either(steward):
 
 @pytest.mark.parametrize("name", ["j301_1.sm", "j3021_1.sm", "j601_1.sm", "j1201_1.sm"])
 def test_psplib_schedules_are_feasible(steward, shared_data, name):
-    """How good they are depends on the time, so tests/bench/schedules.py measures that."""
+    """How good they are depends on the time, so tests/bench/schedules measures that."""
     instance = psplib.read(shared_data / "psplib" / name)
     steward.ingest(*psplib.commands(instance))
     result = optimize(steward)

@@ -1,0 +1,30 @@
+"""States of earlier formats, made by taking back what each later format added."""
+
+import sqlite3
+from contextlib import closing
+
+from batches import Task, history
+
+
+def take_back(file, statement, to_format):
+    with closing(sqlite3.connect(file)) as database:
+        database.executescript(f"{statement}; PRAGMA user_version = {to_format}")
+
+
+def test_runs_of_lineage_format_1_reach_the_models(steward):
+    steward.ingest(*history([Task("slow", 5000)], 1, 6, spill_bytes=2**32))
+    before = steward.export(), steward.json("findings"), steward.json("nights")
+    assert {each["kind"] for each in before[1]} == {"slow_task", "misconfigured_task"}
+    take_back(steward.state / "lineage.db", "DROP TABLE summary", 1)
+    assert (steward.export(), steward.json("findings"), steward.json("nights")) == before
+
+
+def test_a_held_step_of_journal_format_1_keeps_its_id(steward):
+    steward.ingest(*history([Task("slow", 5000)], 1, 6))
+    policy = {"name": "ask", "finding": "slow_task", "action": "notify", "mode": "approve"}
+    steward.configure(policies=[{**policy, "with": {"url": "http://127.0.0.1:1"}}])
+    steward.run("apply")
+    (step,) = steward.json("actions")
+    take_back(steward.state / "actions.db", "ALTER TABLE step DROP COLUMN other", 1)
+    assert steward.json("actions") == [step]
+    assert [each["id"] for each in steward.json("plan")] == [step["id"]]
