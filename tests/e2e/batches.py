@@ -98,7 +98,9 @@ def runs(tasks, times, night, **metrics):
     for task in tasks:
         started, ended = (stamp(night, seconds) for seconds in times[task.name])
         attrs = {"task": task.name, "batch": label(night), "scheduled": stamp(night, task.start), "state": "success"}
-        yield upsert("run", f"{task.name}/{night}", ended, attrs={**attrs, "started": started, "ended": ended, **metrics})
+        yield upsert(
+            "run", f"{task.name}/{night}", ended, attrs={**attrs, "started": started, "ended": ended, **metrics}
+        )
 
 
 def history(tasks, slots, nights, noise=0, delay=0, pace=lambda night, task: 1, **metrics):
@@ -106,7 +108,9 @@ def history(tasks, slots, nights, noise=0, delay=0, pace=lambda night, task: 1, 
     dice = random.Random(nights)
     yield from declarations(tasks, slots)
     for night in range(nights):
-        tonight = [replace(each, seconds=each.seconds * pace(night, each) * dice.lognormvariate(0, noise)) for each in tasks]
+        tonight = [
+            replace(each, seconds=each.seconds * pace(night, each) * dice.lognormvariate(0, noise)) for each in tasks
+        ]
         yield from runs(tasks, play(tonight, slots, delay), night, **metrics)
 
 
@@ -118,7 +122,9 @@ def warehouse(size, seed=1, padded=True):
     for layer, share in zip(("ods", "dwd", "dws", "dm", "ads"), (0.25, 0.25, 0.2, 0.15, 0.15), strict=True):
         level = []
         for number in range(round(size * share)):
-            task = Task(f"{layer}.{number}", round(dice.lognormvariate(math.log(420), 0.6)), priority=dice.randint(1, 3))
+            task = Task(
+                f"{layer}.{number}", round(dice.lognormvariate(math.log(420), 0.6)), priority=dice.randint(1, 3)
+            )
             task.slots = dice.choice((1, 1, 1, 2))
             task.waits = [each.name for each in dice.sample(above, min(len(above), dice.randint(1, 3)))]
             ready = max((ends[name] for name in task.waits), default=0)

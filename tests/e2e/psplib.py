@@ -44,7 +44,9 @@ def commands(instance):
         waits = [f"j{other}" for other, successors in enumerate(instance.successors) if job in successors]
         yield upsert("task", f"j{job}", DECLARED, attrs={"resources": named(instance.needs[job])}, depends_on=waits)
         times = {"scheduled": stamp(0), "started": stamp(0, clock), "ended": stamp(0, clock + seconds)}
-        yield upsert("run", f"j{job}", times["ended"], attrs={"task": f"j{job}", "batch": label(0), "state": "success", **times})
+        yield upsert(
+            "run", f"j{job}", times["ended"], attrs={"task": f"j{job}", "batch": label(0), "state": "success", **times}
+        )
         clock += seconds
 
 

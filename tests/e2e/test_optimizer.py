@@ -85,7 +85,9 @@ def test_rescheduling_beats_halving_every_task_and_both_beat_either(steward):
     tasks, slots = warehouse(10_000)
     steward.ingest(*history(tasks, slots, 4, noise=0.05, delay=2))
     halve, reschedule = {"scale_duration": 0.5}, {"start": "when_ready"}
-    scenarios = [{"name": str(n), "changes": each} for n, each in enumerate(([halve], [reschedule], [halve, reschedule]))]
+    scenarios = [
+        {"name": str(n), "changes": each} for n, each in enumerate(([halve], [reschedule], [halve, reschedule]))
+    ]
     result = steward.json("sandbox", "run", "-", "--runs", "10", input=json.dumps({"scenarios": scenarios}))
     baseline = result["baseline"]["marks"]["90"]
     halved, rescheduled, both = (baseline - each["marks"]["90"] for each in result["scenarios"])

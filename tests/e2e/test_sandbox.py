@@ -63,7 +63,14 @@ def test_scenarios_match_another_scheduler_exactly(steward, seed):
         ([{"pause": True, "tasks": ["report", "audit"]}], 900),
         ([{"start": "when_ready"}, {"pause": True, "tasks": ["clean", "audit"]}], 900),
         ([{"start": "when_ready"}, {"tasks": "clean", "add_dependency": "audit"}], 1800),
-        ([{"start": "when_ready"}, {"tasks": "report", "remove_dependency": "clean"}, {"pause": True, "tasks": "audit"}], 900),
+        (
+            [
+                {"start": "when_ready"},
+                {"tasks": "report", "remove_dependency": "clean"},
+                {"pause": True, "tasks": "audit"},
+            ],
+            900,
+        ),
         ([{"add_task": {"name": "new", "duration": "1h", "depends_on": "clean", "before": "report"}}], 4800),
         ([{"degrade": "P3"}], 5100),
     ],
@@ -103,7 +110,12 @@ def test_a_start_that_is_removed_still_waits_for_its_data(steward):
 def test_a_policy_or_a_fix_can_be_rehearsed(steward):
     tasks = [Task("sync", 600), Task("audit", 1200), Task("report", 300, ["sync", "audit"], reads=["sync"])]
     steward.ingest(*history(tasks, 2, 3))
-    policy = {"name": "rewire", "finding": "wrong_dependency", "action": "notify", "with": {"url": "http://127.0.0.1:1"}}
+    policy = {
+        "name": "rewire",
+        "finding": "wrong_dependency",
+        "action": "notify",
+        "with": {"url": "http://127.0.0.1:1"},
+    }
     steward.configure(policies=[policy, {**policy, "name": "others", "where": {"name": "x*"}}])
     assert rehearse(steward, {"fix": "wrong_dependency"})["marks"]["100"] == 1200
     assert rehearse(steward, {"policy": "rewire"})["marks"]["100"] == 1200
@@ -118,7 +130,11 @@ def test_a_policy_or_a_fix_can_be_rehearsed(steward):
         ({"scale_duration": 0}, 2, "-:1:"),
         ({"pool": "defualt", "slots": 2}, 2, "did you mean 'default'"),
         ({"slots": 2}, 2, "'pool' goes together with"),
-        ({"tasks": "sync", "add_dependency": "report"}, 1, "cycle: sync waits for report waits for clean waits for sync"),
+        (
+            {"tasks": "sync", "add_dependency": "report"},
+            1,
+            "cycle: sync waits for report waits for clean waits for sync",
+        ),
         ({"pool": "default", "slots": 0.5}, 1, "needs 1 slots, but the pool 'default' has only 0.5"),
         ({"pause": True}, 1, "every task is paused"),
     ],
