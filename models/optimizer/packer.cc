@@ -15,7 +15,7 @@ Packer::Packer(const Batch& batch)
   for (const Job& job : batch.jobs) {
     for (const JobIndex awaited : job.awaited) arcs.emplace_back(lengths_.size(), awaited);
     for (const Need& need : job.needs) demands[need.resource] += need.amount;
-    lengths_.push_back(job.duration.seconds > 0 ? in_millis(batch.dispatch.seconds) + in_millis(job.duration.seconds)
+    lengths_.push_back(job.duration.seconds > 0 ? in_millis(job.dispatch.seconds) + in_millis(job.duration.seconds)
                                                 : 0);
     lags_.push_back(in_millis(job.lag.seconds));
     fixed_starts_.push_back(in_millis(job.fixed_start));

@@ -10,8 +10,8 @@ namespace {
 
 constexpr int kPatience = 300;
 
-double length_of(const Job& job, const Batch& batch) {
-  return job.duration.seconds > 0 ? job.lag.seconds + batch.dispatch.seconds + job.duration.seconds : job.lag.seconds;
+double length_of(const Job& job) {
+  return job.duration.seconds > 0 ? job.lag.seconds + job.dispatch.seconds + job.duration.seconds : job.lag.seconds;
 }
 
 double share_of_pools(const Job& job, const Batch& batch) {
@@ -32,7 +32,7 @@ std::vector<double> dues_for_mark(const Batch& batch, const std::vector<JobIndex
     const Job& job = batch.jobs[index];
     double before = job.fixed_start;
     for (const JobIndex awaited : job.awaited) before = std::max(before, burdens[awaited]);
-    burdens[index] = before + length_of(job, batch) + work_weight * job.duration.seconds * share_of_pools(job, batch);
+    burdens[index] = before + length_of(job) + work_weight * job.duration.seconds * share_of_pools(job, batch);
     if (job.runs) counted.push_back(burdens[index]);
   }
   const double heaviest = mark_of(std::move(counted), mark);
@@ -68,7 +68,7 @@ std::vector<double> latest_starts(const Batch& batch, const Aim& aim, const Time
       aim.mark ? dues_for_mark(batch, order, *aim.mark, horizon, work) : dues_for_goals(batch, horizon, work);
   for (auto index = order.rbegin(); index != order.rend(); ++index) {
     const Job& job = batch.jobs[*index];
-    latest[*index] -= length_of(job, batch);
+    latest[*index] -= length_of(job);
     const double queued = queueing * in_seconds(timeline[*index].dispatched - timeline[*index].ready);
     for (const JobIndex awaited : job.awaited) latest[awaited] = std::min(latest[awaited], latest[*index] - queued);
   }

@@ -34,7 +34,8 @@ struct Job {
   std::uint32_t rank = 0;  // The order in which the scheduler has taken jobs that were otherwise equal.
   std::vector<Need> needs;
 
-  Varying lag;  // From being ready to asking for slots.
+  Varying lag;       // From being ready to asking for slots.
+  Varying dispatch;  // From being given slots to running.
   Varying duration;
   Retries retries;
   double cpu_hours = 0;
@@ -70,7 +71,7 @@ struct Batch {
   std::vector<Job> jobs;
   std::vector<Resource> resources;
   std::vector<Goal> goals;
-  Varying dispatch;                       // From being given slots to running.
+  Varying usual_dispatch;
   double shared_spread = 0;               // Of the factor by which all of a night's durations are longer or shorter.
   std::vector<std::vector<Echo>> echoes;  // By recent night, then by job.
   double mark_margin = 0;  // The share by which real nights' marks stray from their usual, on 95% of them.

@@ -197,7 +197,7 @@ class Editor {
   }
 
   void add_task(const Yaml& task) {
-    Job job{.priority = 1, .rank = static_cast<std::uint32_t>(batch_.jobs.size())};
+    Job job{.priority = 1, .rank = static_cast<std::uint32_t>(batch_.jobs.size()), .dispatch = batch_.usual_dispatch};
     std::optional<Yaml> pool;
     Amounts amounts{{"slots", 1}};
     std::vector<JobIndex> waiters;

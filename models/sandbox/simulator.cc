@@ -6,7 +6,7 @@ Simulator::Simulator(const Batch& batch)
     : batch_(batch), waiters_(waiters_in(batch)), dispatcher_(batch), timeline_(batch.jobs.size()) {
   profiles_.reserve(batch.jobs.size());
   for (const Job& job : batch.jobs) {
-    profiles_.push_back({job.lag, job.duration, in_millis(job.fixed_start),
+    profiles_.push_back({job.lag, job.dispatch, job.duration, in_millis(job.fixed_start),
                          static_cast<std::uint32_t>(job.awaited.size()), job.duration.seconds > 0,
                          job.retries.chance > 0, is_known(job.began)});
   }
@@ -92,10 +92,7 @@ void Simulator::start(JobIndex job) {
                                         : pace_ * dice_.draw(profiles_[job].duration, job, Dice::Purpose::duration);
   Passage& passage = timeline_[job];
   passage.dispatched = now_;
-  // A sizeable lag has all the variation that was seen in the job's waits.
-  const bool has_own_lag = profiles_[job].lag.seconds > batch_.dispatch.seconds / 2;
-  const Varying dispatch{batch_.dispatch.seconds, has_own_lag ? 0 : batch_.dispatch.spread};
-  passage.started = now_ + in_millis(dice_.draw(dispatch, job, Dice::Purpose::dispatch));
+  passage.started = now_ + in_millis(dice_.draw(profiles_[job].dispatch, job, Dice::Purpose::dispatch));
   passage.ended = passage.started + in_millis(seconds);
   schedule({passage.ended, job, true});
 }

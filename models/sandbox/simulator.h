@@ -35,6 +35,7 @@ class Simulator {
   // What the inner loop needs of a job, packed for the processor's cache.
   struct Profile {
     Varying lag;
+    Varying dispatch;
     Varying duration;
     Millis fixed_start = 0;
     std::uint32_t awaited = 0;

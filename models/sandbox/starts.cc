@@ -22,12 +22,17 @@ struct Habits {
   }
 };
 
-// Waits are often of two kinds, a turn of the scheduler or several, so it is their mean that adds up along a path.
-Varying varying(const std::vector<double>& lengths, double less = 0) {
+// The mean of those within their spread of the median, or within `reach` times it.
+Varying varying(const std::vector<double>& lengths, double reach, double less = 0) {
   if (lengths.size() < 3) return {std::max(0.0, known_or(usual_length(lengths), 0) - less)};
-  const Estimate usual = summary_of(lengths, median(lengths) * kStallRatio / 4);
+  const Estimate usual = summary_of(lengths, median(lengths) * reach / 4);
   const double seconds = rounded(usual.value - less);
   return seconds > 0 ? Varying{seconds, std::min(usual.spread / seconds, kWidestSpread)} : Varying();
+}
+
+// Waits are often of two kinds, a turn of the scheduler or several, so it is their mean that adds up along a path.
+Varying usual_wait(const Habits& habits, double less = 0) {
+  return varying(habits.waits, kStallRatio, less);
 }
 
 void note_times(const Night& night, const Turn& turn, const Wait& wait, Habits& habits) {
@@ -95,11 +100,12 @@ class StartLearner {
   }
 
   void conclude() {
-    batch_.dispatch = varying(reactions_);
+    batch_.usual_dispatch = varying(reactions_, 0);
     std::vector<double> lags;
     for (JobIndex job = 0; job < habits_.size(); ++job) {
       if (!batch_.jobs[job].runs) continue;
       learn_start(batch_.jobs[job], habits_[job]);
+      learn_delays(batch_.jobs[job], habits_[job]);
       note_echoes(job);
       if (!habits_[job].waits.empty()) lags.push_back(batch_.jobs[job].lag.seconds);
     }
@@ -114,7 +120,7 @@ class StartLearner {
   void note_echoes(JobIndex job) {
     const Varying& lag = batch_.jobs[job].lag;
     const Habits& habits = habits_[job];
-    const double usual = varying(habits.waits).seconds;
+    const double usual = usual_wait(habits).seconds;
     for (std::size_t i = 0; i < habits.waits.size() && lag.spread > 0; ++i) {
       if (habits.waits[i] > (1 + kStallRatio) * usual) continue;
       batch_.echoes[habits.wait_nights[i]][job].lag =
@@ -154,14 +160,23 @@ class StartLearner {
     const bool keeps_time = job.awaited.empty() || (habits.waits.size() >= 3 &&
                                                     2 * robust_spread(habits.starts) < robust_spread(habits.waits));
     if (habits.dues.empty() && keeps_time && !habits.waits.empty() && !is_known(job.fixed_start)) {
-      job.fixed_start = std::max(0.0, usual_length(habits.starts) - batch_.dispatch.seconds);
+      job.fixed_start = std::max(0.0, usual_length(habits.starts) - batch_.usual_dispatch.seconds);
       habits.waits.clear();
     } else if (habits.dues.empty() && job.fixed_start > 0) {
       // Those waits were counted from the night's start, or from upstream, and not from the cron's time.
       for (double& wait : habits.waits) wait = std::min(wait, std::max(0.0, median(habits.starts) - job.fixed_start));
     }
     job.fixed_start = known_or(job.fixed_start, 0);
-    job.lag = varying(habits.waits, task.sensor == Sensor::none ? batch_.dispatch.seconds : 0);
+  }
+
+  // Its usual wait is the scheduler's reaction, during which it holds its slots, and a lag of its own before that.
+  void learn_delays(Job& job, const Habits& habits) const {
+    if (platform_.tasks()[platform_.index_of(job.task)].sensor == Sensor::none) job.dispatch = batch_.usual_dispatch;
+    if (habits.waits.empty()) return;
+    job.dispatch.seconds = std::min(job.dispatch.seconds, usual_wait(habits).seconds);
+    job.lag = usual_wait(habits, job.dispatch.seconds);
+    // A sizeable lag has all the variation that was seen in the job's waits.
+    if (job.lag.seconds > job.dispatch.seconds / 2) job.dispatch.spread = 0;
   }
 
   void rank_by_usual_start() {
