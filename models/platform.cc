@@ -61,10 +61,20 @@ Sensor sensor_of(const Attributes& task) {
   return field->value == R"("task")" ? Sensor::task : Sensor::other;
 }
 
+// Not every sender says that a job is a stream. One that no clock starts and that has never ended is taken for one.
+bool is_batch_job(const Attributes& task, std::span<const Run> runs, Time latest) {
+  if (const std::optional<std::string> processing = task.text("processing")) return processing == "batch";
+  if (const std::optional<std::string> schedule = task.text("schedule")) return schedule != "@continuous";
+  const auto has_ended = [](const Run& run) { return run.state != RunState::running; };
+  if (runs.empty() || std::ranges::any_of(runs, has_ended)) return true;
+  const bool is_in_a_batch = runs.front().scheduled != kNever || !runs.front().batch.text().empty();
+  return is_in_a_batch && latest - runs.front().began() < Days{1};
+}
+
 Task describe(NodeId id, const Attributes& attributes, std::span<const Run> runs, Time latest, Schedules& schedules) {
   const Field* paused = attributes.find("paused");
   Task task{.id = id,
-            .is_batch = attributes.text("processing").value_or("batch") == "batch",
+            .is_batch = is_batch_job(attributes, runs, latest),
             .is_paused = paused != nullptr && paused->value == "true",
             .sensor = sensor_of(attributes),
             .schedule = schedules.of(attributes),

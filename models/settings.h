@@ -60,7 +60,7 @@ struct ModelSettings {
   double skew_ratio = 10;
   std::uint64_t min_spill_bytes = std::uint64_t{1} << 30U;
   double min_memory_use = 0.3;
-  std::uint64_t min_unused_memory = std::uint64_t{4} << 30U;
+  std::uint64_t min_unused_memory = std::uint64_t{3} << 30U;
   double min_core_use = 0.25;
   Duration min_idle_core_time = std::chrono::hours{1};
   std::int64_t many_partitions = 2000;

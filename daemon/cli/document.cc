@@ -21,13 +21,16 @@ std::string plot(const Document::Chart& chart) {
   std::string legend;
   for (std::size_t i = 0; i < shown; ++i) {
     const Document::Curve& curve = chart.curves[i];
-    legend += fmt::format("   {} {}", kSigns[i], printable(curve.name, 40));
+    bool is_seen = false;
     for (std::size_t percent = 0; percent < curve.seconds.size(); ++percent) {
       const auto column =
           static_cast<std::size_t>(std::lround(std::max(0.0, curve.seconds[percent]) / longest * kWidth));
       char& sign = rows[percent * kHeight / 100][column];
-      if (sign == ' ') sign = kSigns[i];
+      if (sign != ' ') continue;
+      sign = kSigns[i];
+      is_seen = true;
     }
+    legend += fmt::format("   {} {}{}", kSigns[i], printable(curve.name, 40), is_seen ? "" : " (under the others)");
   }
   std::string text;
   for (std::size_t row = kHeight; row-- > 0;) {

@@ -72,6 +72,20 @@ void add_night_overview(const Json& night, Document& page) {
   page.add(levers);
 }
 
+bool is_list_of_records(const Json& value) {
+  return value.is_array() && !value.empty() && value.front().is_object();
+}
+
+Document::Table records_table(const Json& records) {
+  Document::Table table;
+  for (const auto& item : records.front().items()) table.headings.push_back(item.key());
+  for (const Json& record : records) {
+    std::vector<std::string>& row = table.rows.emplace_back(table.headings);
+    for (std::string& text : row) text = cell(record, text.c_str());
+  }
+  return table;
+}
+
 void add_finding(const Json& finding, Document& page) {
   constexpr std::size_t kLongestValue = 400;
   page.heading(fmt::format("{} {} ({})", cell(finding, "kind"), cell(finding, "subject"), cell(finding, "id")));
@@ -84,8 +98,15 @@ void add_finding(const Json& finding, Document& page) {
     add(key, cell(finding, key));
   add("cost in " + cell(finding.at("cost"), "days") + " days", cost_text(finding.at("cost")));
   const Json& evidence = finding.at("evidence");
-  for (const auto& item : evidence.items()) add(item.key(), cell(evidence, item.key().c_str()));
+  for (const auto& item : evidence.items()) {
+    if (!is_list_of_records(item.value())) add(item.key(), cell(evidence, item.key().c_str()));
+  }
   page.add(table);
+  for (const auto& item : evidence.items()) {
+    if (!is_list_of_records(item.value())) continue;
+    page.say(item.key() + ':');
+    page.add(records_table(item.value()));
+  }
 }
 
 void add_runs(const Json& reply, Document& page) {

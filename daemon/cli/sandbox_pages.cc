@@ -150,7 +150,7 @@ Document forecast(const Json& reply) {
     return page;
   }
   Document page{"Forecast for the batch " + cell(reply, "batch")};
-  page.say(fmt::format("After {}, {} of its {} tasks have ended and {} are running.", seconds_cell(reply, "elapsed"),
+  page.say(fmt::format("After {}, {} of its {} tasks have ended, with {} running.", seconds_cell(reply, "elapsed"),
                        cell(reply, "ended"), cell(reply, "task_count"), cell(reply, "running")));
   add_comparison({{"usual", &reply.at("baseline")}, {"forecast", &reply}}, page);
   return page;
@@ -176,8 +176,8 @@ Document backtest(const Json& reply) {
 }
 
 Document capacity(const Json& reply) {
-  Document page{
-      fmt::format("Capacity of the pool '{}' at {} times the load", cell(reply, "pool"), cell(reply, "load"))};
+  const std::string load = reply.at("load") == 1 ? "today's" : cell(reply, "load") + " times the";
+  Document page{fmt::format("Capacity of the pool '{}' at {} load", cell(reply, "pool"), load)};
   const std::string aim =
       reply.at("deadline").is_null()
           ? "meet every deadline"
@@ -190,8 +190,8 @@ Document capacity(const Json& reply) {
                     "stand in the way; see 'steward sandbox optimize'.",
                     cell(reply, "resource"), aim, nights));
   } else {
-    page.say(fmt::format("It takes {} {} to {} on {} of nights. Today it has {}.", cell(reply, "capacity"),
-                         cell(reply, "resource"), aim, nights, today));
+    page.say(fmt::format("The least number of {} is {}, to {} on {} of nights. Today it has {}.",
+                         cell(reply, "resource"), cell(reply, "capacity"), aim, nights, today));
   }
   Document::Table table{{"Capacity", "Nights in time", cell(reply, "mark") + "% ended after"}};
   for (const Json& trial : reply.at("trials")) {
@@ -204,10 +204,10 @@ Document capacity(const Json& reply) {
 Document optimum(const Json& reply) {
   Document page{reply.at("aim").is_number() ? fmt::format("A schedule for the earliest {}% mark", cell(reply, "aim"))
                                             : "A schedule for the deadlines"};
-  Document::Table strategies{{"Strategy", "Gain", "Changes", "50%", "90%", "100%"}};
+  Document::Table strategies{{"Strategy", "Effect", "Changes", "50%", "90%", "100%"}};
   for (const Json& each : reply.at("strategies")) {
     const Json& marks = each.at("marks");
-    strategies.rows.push_back({cell(each, "name"), difference(each.at("gain_seconds")), cell(each, "changes"),
+    strategies.rows.push_back({cell(each, "name"), difference(-each.value("gain_seconds", 0.0)), cell(each, "changes"),
                                seconds_cell(marks, "50"), seconds_cell(marks, "90"), seconds_cell(marks, "100")});
   }
   page.add(strategies);

@@ -74,7 +74,8 @@ Finding describe(const Goal& goal, const GoalOutlook& outlook, const std::vector
 std::vector<Finding> find_deadlines_at_risk(const Platform& platform) {
   if (!platform.input().doubt.empty() || !has_deadlines(platform)) return {};
   const Learner learner(platform);
-  if (learner.series().in_progress == nullptr || learner.series().finished.empty()) return {};
+  const bool has_begun = learner.series().in_progress != nullptr;
+  if (learner.series().finished.empty() || (!has_begun && !is_overdue(learner))) return {};
   const Batch batch = night_so_far(learner);
   if (std::ranges::none_of(batch.jobs, &Job::runs) || !flaw_of(batch).empty()) return {};
   const Prediction prediction = predict(batch, {std::clamp<std::size_t>(100'000 / batch.jobs.size(), 11, 101)});
@@ -85,7 +86,9 @@ std::vector<Finding> find_deadlines_at_risk(const Platform& platform) {
     const std::vector<JobIndex> path = path_to(batch.goals[i], batch, typical);
     if (path.empty()) continue;
     findings.push_back(describe(batch.goals[i], prediction.goals[i], path, batch));
-    findings.back().remedy = remedy_for(path, batch, typical);
+    findings.back().remedy = has_begun
+                                 ? remedy_for(path, batch, typical)
+                                 : "no run of this night is known; see whether the scheduler and its agent are up";
   }
   return findings;
 }

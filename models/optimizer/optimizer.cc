@@ -52,6 +52,7 @@ class Optimizer {
     Strategy plan = *std::ranges::min_element(
         strategies_, {}, [&](const Strategy& each) { return std::pair(each.score > good_enough, each.changes); });
     take_back_needless_changes(plan, good_enough, budget);
+    plan.batch.allow_for_starts_freed_since(baseline_);
     return {referee_.score(baseline_), std::move(strategies_), std::move(plan)};
   }
 

@@ -37,6 +37,18 @@ void Job::leave_out() {
   *this = {.name = std::move(name), .task = task, .grade = grade, .runs = false, .awaited = std::move(awaited)};
 }
 
+void Batch::allow_for_starts_freed_since(const Batch& today) {
+  constexpr double kGrowthIfAllAreFreed = 3;
+  double pinned = 0;
+  double freed = 0;
+  for (JobIndex job = 0; job < today.jobs.size(); ++job) {
+    if (!jobs[job].runs || today.jobs[job].fixed_start <= 0) continue;
+    ++pinned;
+    if (jobs[job].fixed_start < today.jobs[job].fixed_start / 2) ++freed;
+  }
+  if (pinned > 0) mark_margin = today.mark_margin * (1 + kGrowthIfAllAreFreed * freed / pinned);
+}
+
 void Batch::move_start_to_first_job() {
   double first = std::numeric_limits<double>::infinity();
   for (const Job& job : jobs) {

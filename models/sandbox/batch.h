@@ -79,6 +79,8 @@ struct Batch {
 
   // A night starts when its first job is due, so a change to fixed starts may move its start.
   void move_start_to_first_job();
+  // Fixed starts absorb delays, so a night that has lost them varies more than the real ones have shown.
+  void allow_for_starts_freed_since(const Batch& today);
 };
 
 // From each job to those that wait for it.

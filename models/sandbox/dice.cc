@@ -51,7 +51,7 @@ double Dice::draw(const Varying& length, JobIndex job, Purpose purpose) const {
 }
 
 bool Dice::fails(double chance, JobIndex job, std::uint32_t attempt) const {
-  if (seed_ == 0 || chance == 0) return false;
+  if (seed_ == 0) return std::pow(chance, attempt + 1) > 0.5;
   return std::ldexp(static_cast<double>(bits(job, static_cast<std::uint32_t>(Purpose::failure) + attempt)), -64) <
          chance;
 }

@@ -5,7 +5,8 @@
 namespace steward {
 
 // The luck of one simulated night. Each throw depends only on the seed, the job and its purpose, so a scenario meets
-// the same luck as its baseline. The seed 0 gives the typical night, in which nothing varies or fails.
+// the same luck as its baseline. The seed 0 gives the typical night, in which nothing varies, and only what mostly
+// fails does.
 //
 // Real delays come in waves, and independent throws would make the slowest of many parallel jobs too slow. So each
 // night echoes a real one, the more closely the more of them there are.

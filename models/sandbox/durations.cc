@@ -112,14 +112,19 @@ void guess_durations(const Past& past, const std::vector<Job*>& unknown, Batch& 
 Retries retries_of(std::span<const Run> runs, std::optional<double> allowed) {
   std::vector<double> failed;
   std::vector<double> pauses;
+  std::vector<std::uint32_t> failures_before(runs.size());  // On the same occasion.
   for (std::size_t i = 0; i + 1 < runs.size(); ++i) {
     if (runs[i].state != RunState::failed || !runs[i].is_timed() || !is_same_occasion(runs[i], runs[i + 1])) continue;
     failed.push_back(seconds_of(runs[i]));
     pauses.push_back(std::max(0.0, in_seconds(runs[i + 1].began() - runs[i].ended)));
+    failures_before[i + 1] = failures_before[i] + 1;
   }
   if (failed.empty()) return {};
-  return {static_cast<double>(failed.size()) / static_cast<double>(runs.size()), median(failed), median(pauses),
-          static_cast<std::uint32_t>(std::clamp(allowed.value_or(3), 1.0, 100.0))};
+  // A task that always fails once, and never twice, does so every night and not on half of its tries.
+  const std::uint32_t most = std::ranges::max(failures_before);
+  const auto risky = std::ranges::count_if(failures_before, [&](std::uint32_t count) { return count < most; });
+  return {static_cast<double>(failed.size()) / static_cast<double>(risky), median(failed), median(pauses),
+          std::min(most, static_cast<std::uint32_t>(std::clamp(allowed.value_or(most), 1.0, 100.0)))};
 }
 
 }  // namespace

@@ -38,13 +38,28 @@ void skip_what_was_passed(Batch& batch) {
 
 }  // namespace
 
+bool is_overdue(const Learner& learner) {
+  constexpr Duration kReportingTime = std::chrono::minutes{15};
+  const Series& series = learner.series();
+  const Night& last = *series.finished.back();
+  // Some senders report a run only when it ends.
+  const Duration silence = kReportingTime + from_seconds(known_or(mark_of(ends_in(last), 0), 0));
+  const Duration since = learner.platform().input().now - learner.next_start();
+  return series.in_progress == nullptr && since > silence && since < series.cadence / 2;
+}
+
 Batch night_so_far(const Learner& learner) {
   Batch batch = learner.next_night();
   const Night* night = learner.series().in_progress;
-  if (night == nullptr) return batch;
+  if (night == nullptr && !is_overdue(learner)) return batch;
   const Platform& platform = learner.platform();
   const auto offset = [&](Time time) { return in_seconds(time - batch.start); };
   batch.elapsed = std::max(0.0, offset(platform.input().now));
+  if (night == nullptr) {
+    batch.notes.push_back(fmt::format("the night was due {} ago and no run of it is known, so it is taken to start now",
+                                      format_seconds(batch.elapsed)));
+    return batch;
+  }
   for (Job& job : batch.jobs) {
     const TaskIndex task = platform.index_of(job.task);
     const Turn* turn = job.runs ? night->turn_of(task) : nullptr;

@@ -66,14 +66,18 @@ Time start_after(Time start, const Series& series, const Zone& zone) {
 Learner::Learner(const Platform& platform)
     : platform_(platform), series_(main_series(platform)), waits_(series_.finished.size()) {}
 
+Time Learner::next_start() const {
+  if (series_.in_progress != nullptr) return series_.in_progress->start;
+  return start_after(series_.finished.back()->start, series_, platform_.settings().zone);
+}
+
 Batch Learner::next_night(std::optional<Day> day) const {
   if (series_.finished.empty()) {
     throw Error(
         "there is no history to learn from: the sandbox needs one finished batch of runs with 'started' and 'ended'");
   }
   const Zone& zone = platform_.settings().zone;
-  Time start = series_.in_progress != nullptr ? series_.in_progress->start
-                                              : start_after(series_.finished.back()->start, series_, zone);
+  Time start = next_start();
   if (day && *day < zone.day_at(series_.finished.back()->start)) {
     throw Error(
         fmt::format("{} is before the last finished batch; 'sandbox backtest' shows past ones", format_day(*day)),

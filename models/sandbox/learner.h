@@ -19,6 +19,9 @@ class Learner {
   // The finished night at that position, from 1, as those before it foretold it.
   Batch past_night(std::size_t position) const;
 
+  // When `next_night()` starts. Some night has finished.
+  Time next_start() const;
+
  private:
   Batch learn(std::size_t nights, Time start) const;
 

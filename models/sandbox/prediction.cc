@@ -7,13 +7,19 @@ namespace {
 
 constexpr std::size_t kPercents = 100;
 
-Range range_of(const std::vector<double>& values) {
-  return {median(values), quantile(values, 0.025), quantile(values, 0.975)};
+// The first value is the typical night's. Under three nights the noise is only assumed, and must not move the figure.
+Range range_of(std::vector<double> values, const Batch& batch) {
+  const double typical = values.front();
+  values.erase(values.begin());
+  const double figure = batch.nights < 3 ? typical : median(values);
+  return {figure, std::min(figure, quantile(values, 0.025)), std::max(figure, quantile(values, 0.975))};
 }
 
 // The model knows only part of what varies, so an interval is at least as wide as real nights have been.
 Range widened(Range range, const Batch& batch) {
-  const double margin = batch.mark_margin * std::max(0.0, range.median - batch.elapsed);
+  // Beyond this it is retries or stalls that differ, which only add time, and which the plays themselves show.
+  constexpr double kWidestMargin = 0.2;
+  const double margin = std::min(batch.mark_margin, kWidestMargin) * std::max(0.0, range.median - batch.elapsed);
   return {range.median, std::min(range.low, range.median - margin), std::max(range.high, range.median + margin)};
 }
 
@@ -42,8 +48,8 @@ Prediction predict(const Batch& batch, const Trials& trials) {
   std::vector<std::vector<double>> marks(kPercents);
   std::vector<std::vector<double>> readies(batch.goals.size());
   Simulator simulator(batch);
-  for (std::size_t run = 0; run < prediction.runs; ++run) {
-    const Timeline& timeline = simulator.run((trials.seed << 32U) + run + 1);
+  for (std::size_t run = 0; run <= prediction.runs; ++run) {
+    const Timeline& timeline = simulator.run(run == 0 ? 0 : (trials.seed << 32U) + run);
     std::vector<double> ends = ends_in(batch, timeline);
     std::ranges::sort(ends);
     for (std::size_t percent = 1; percent <= kPercents; ++percent) {
@@ -53,13 +59,13 @@ Prediction predict(const Batch& batch, const Trials& trials) {
       readies[goal].push_back(end_of(batch.goals[goal], timeline));
   }
   std::ranges::transform(kMarks, prediction.marks.begin(),
-                         [&](int percent) { return widened(range_of(marks[percent - 1]), batch); });
-  for (const std::vector<double>& mark : marks) prediction.curve.push_back(median(mark));
+                         [&](int percent) { return widened(range_of(marks[percent - 1], batch), batch); });
+  for (const std::vector<double>& mark : marks) prediction.curve.push_back(range_of(mark, batch).median);
   for (std::size_t goal = 0; goal < readies.size(); ++goal) {
-    const auto misses =
-        std::ranges::count_if(readies[goal], [&](double ready) { return ready > batch.goals[goal].deadline; });
+    const auto misses = std::ranges::count_if(std::span(readies[goal]).subspan(1),
+                                              [&](double ready) { return ready > batch.goals[goal].deadline; });
     prediction.goals.push_back(
-        {range_of(readies[goal]), static_cast<double>(misses) / static_cast<double>(prediction.runs)});
+        {range_of(readies[goal], batch), static_cast<double>(misses) / static_cast<double>(prediction.runs)});
   }
   return prediction;
 }

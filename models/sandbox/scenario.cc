@@ -287,12 +287,15 @@ std::vector<Scenario> read_scenarios(const Yaml& file) {
   return scenarios;
 }
 
-Batch rehearse(const Platform& platform, Batch batch, const Scenario& scenario, const PolicyFindings& policy_findings) {
+Batch rehearse(const Platform& platform, const Batch& baseline, const Scenario& scenario,
+               const PolicyFindings& policy_findings) {
+  Batch batch = baseline;
   batch.notes.clear();
   Editor editor(platform, batch, policy_findings);
   for (const Yaml& change : scenario.changes) editor.apply(change);
   std::string flaw = std::ranges::any_of(batch.jobs, &Job::runs) ? flaw_of(batch) : "every task is paused";
   if (!flaw.empty()) throw Error(fmt::format("in the scenario '{}', {}", printable(scenario.name, 80), flaw));
+  batch.allow_for_starts_freed_since(baseline);
   return batch;
 }
 

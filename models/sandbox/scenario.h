@@ -18,6 +18,7 @@ std::vector<Scenario> read_scenarios(const Yaml& file);
 using PolicyFindings = std::function<std::vector<const Finding*>(const Yaml& name, const std::vector<Finding>& all)>;
 
 // The night as the scenario would change it; docs/sandbox.md lists the changes. Throws as read_scenarios does.
-Batch rehearse(const Platform& platform, Batch batch, const Scenario& scenario, const PolicyFindings& policy_findings);
+Batch rehearse(const Platform& platform, const Batch& baseline, const Scenario& scenario,
+               const PolicyFindings& policy_findings);
 
 }  // namespace steward

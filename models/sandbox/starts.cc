@@ -137,13 +137,21 @@ class StartLearner {
     return next && *next < from + Days{1} ? in_seconds(*next - past_.start) : kUnknown;
   }
 
-  // Runs tell when a task was due; its cron speaks where they do not, or where it has been set since the last.
+  bool do_clocks_change_before(const Task& task, double due) const {
+    if (!task.schedule) return false;
+    const Duration length = from_seconds(due) + std::chrono::hours{1};
+    const Zone& zone = task.schedule->zone;
+    return (zone.time_of_day(past_.start + length) - zone.time_of_day(past_.start) - length) % Days{1} != Duration();
+  }
+
+  // Runs tell when a task was due. Its cron speaks where they do not, where it has been set since the last, and on a
+  // night in which the clocks change.
   double due_of(const Task& task, const Habits& habits) const {
     const auto recent = std::span(habits.dues).last(std::min(habits.dues.size(), kNightsOfDues));
     const double learned = recent.size() == 2 ? recent.back() : median({recent.begin(), recent.end()});
     const Field* schedule = platform_.snapshot().attributes(task.id).find("schedule");
     const bool is_newer = schedule != nullptr && schedule->time > habits.last_start && past_.start > platform_.latest();
-    if (is_known(learned) && !is_newer) return learned;
+    if (is_known(learned) && !is_newer && !do_clocks_change_before(task, learned)) return learned;
     return known_or(due_by_calendar(task, known_or(learned, median(habits.starts))), learned);
   }
 

@@ -97,7 +97,7 @@ std::string Thermometer::why_hot(const std::vector<ReadDays>& reads, Verdict& ve
   for (Day age = 0; age < window && 2 * reads_up_to(age) >= settings_.hot_reads; ++age) {
     if (reads_up_to(age) < settings_.hot_reads) continue;
     return fmt::format("read {} times in the last {}{}", verdict.recent_reads, format_duration(settings_.hot_window),
-                       age == 0 ? "" : ", and hot until " + format_day(today - age));
+                       age == 0 ? "" : ", and still hot from the reads up to " + format_day(today - age));
   }
   return {};
 }

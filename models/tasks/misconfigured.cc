@@ -178,9 +178,12 @@ class Inspector {
   }
 
   std::optional<Problem> many_partitions() const {
+    constexpr double kFewRecords = 1000;
     const Stage* stage = lasting_stage([&](const Stage& each) {
-      return each.tasks >= static_cast<double>(settings_.many_partitions) && each.median_seconds < 1 &&
-             work_of(each) / each.tasks < 2 && bytes_of(each) / each.tasks < kGoodPartitionBytes / 8;
+      const bool is_brief = each.median_seconds < 1 && work_of(each) / each.tasks < 2;
+      const bool is_nearly_empty = each.median_seconds < 5 && each.max_records < kFewRecords;
+      return each.tasks >= static_cast<double>(settings_.many_partitions) && (is_brief || is_nearly_empty) &&
+             bytes_of(each) / each.tasks < kGoodPartitionBytes / 8;
     });
     if (stage == nullptr) return std::nullopt;
     const double enough = std::max({work_of(*stage) / kGoodTaskSeconds, bytes_of(*stage) / kGoodPartitionBytes, 8.0});
@@ -198,7 +201,7 @@ class Inspector {
 
   std::optional<Problem> few_partitions() const {
     constexpr double kLongTaskSeconds = 300;
-    constexpr double kManyRecords = 1e8;
+    constexpr double kManyRecords = 5e7;
     const Stage* stage = lasting_stage([&](const Stage& each) {
       const bool is_large = bytes_of(each) > 0
                                 ? bytes_of(each) / each.tasks >= static_cast<double>(settings_.large_partition_bytes)

@@ -225,7 +225,8 @@ Finding describe(const Platform& platform, const Unawaited& pair) {
     summary += fmt::format(", and started too early on {} of {} nights", earliness.nights.size(), earliness.shared);
   } else if (earliness.shared > 0) {
     evidence["least_margin_minutes"] = rounded(earliness.least_margin / 60, 2);
-    summary += fmt::format("; so far it has started at least {} after", format_seconds(earliness.least_margin));
+    summary +=
+        fmt::format("; so far it has started at least {} after that ended", format_seconds(earliness.least_margin));
   }
   return {.kind = kMissingDependency,
           .subject = platform.tasks()[pair.reader].id,

@@ -97,8 +97,8 @@ class Clocker {
     const auto streak = static_cast<std::size_t>(fast - timings_.rbegin());
     const double seconds = median(lengths_of(std::span(timings_).last(streak)));
     const bool is_lasting_change = streak >= kLastingStreak && seconds - usual > 3 * robust_spread(lengths);
-    const bool is_far_out =
-        is_slow(seconds, kSingleRunMargin * settings_.slow_ratio) && seconds - usual > 8 * robust_spread(lengths);
+    const bool is_far_out = (streak > 1 || is_slow(seconds, kSingleRunMargin * settings_.slow_ratio)) &&
+                            seconds - usual > 8 * robust_spread(lengths);
     if ((!is_lasting_change && !is_far_out) || has_precedent(streak, usual)) return std::nullopt;
     return Slowness{"history", seconds, usual, streak};
   }

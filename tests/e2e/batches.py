@@ -138,4 +138,4 @@ def warehouse(size, seed=1, padded=True):
             level.append(task)
         tasks += level
         above = level
-    return tasks, max(4, size // 16)
+    return tasks, max(4, size // 14)

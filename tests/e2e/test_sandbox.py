@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import accumulate
 
 import pytest
 from batches import DECLARED, MARKS, Task, history, label, marks_of, play, runs, stamp, warehouse
@@ -198,6 +199,45 @@ def test_retries_widen_the_interval(steward):
     assert result["intervals"]["100"]["high"] >= 1400
 
 
+def test_a_task_that_always_fails_once_does_so_tonight(steward):
+    steward.ingest(*history([Task("flaky", 600)], 1, 0))
+    for night in range(6):
+        (failed,) = runs([Task("flaky", 0)], {"flaky": (0, 500)}, night, state="failed")
+        steward.ingest({**failed, "name": f"failed/{night}"}, *runs([Task("flaky", 0)], {"flaky": (800, 1400)}, night))
+    assert rehearse(steward)["intervals"]["100"] == {"low": 1400, "high": 1400}
+
+
+@pytest.mark.parametrize("nights", [1, 2, 10])
+def test_each_task_keeps_its_own_delay(steward, nights):
+    delays = [5, 30, 10, 20, 5, 30]
+    tasks = [Task(f"t{number}", 30, [f"t{number - 1}"] if number else []) for number in range(6)]
+    ends = list(accumulate(delay + 30 for delay in delays))
+    times = {task.name: (end - 30, end) for task, end in zip(tasks, ends, strict=True)}
+    steward.ingest(*history(tasks, 2, 0), *(run for night in range(nights) for run in runs(tasks, times, night)))
+    assert predicted(steward)["100"] == pytest.approx(280, rel=0.02 if nights > 2 else 0)
+
+
+def test_a_cron_holds_on_the_night_when_clocks_change(steward):
+    # Berlin skips from 02:00 to 03:00 on night 83, 29 March. Until then, a night starts at 01:00 there.
+    tasks = [Task("first", 60), Task("late", 600, start=3.5 * 3600, attrs={"schedule": "30 4 * * *"})]
+    steward.configure(timezone="Europe/Berlin")
+    steward.ingest(*history(tasks, 2, 83))
+    assert predicted(steward)["100"] == 2.5 * 3600 + 600
+
+
+def test_a_night_that_does_not_start_puts_its_deadline_at_risk(steward):
+    tasks = [Task("sync", 600), Task("report", 1200, ["sync"])]
+    steward.ingest(*history(tasks, 2, 6), board("01:00"))
+
+    def at_risk(seconds):
+        return steward.json("findings", "--kind", "deadline_at_risk", "--now", stamp(6, seconds))
+
+    assert at_risk(600) == at_risk(1700) == at_risk(20 * 3600) == []
+    (finding,) = at_risk(2400)
+    assert finding["cost"]["delay_minutes"] == 10
+    assert "scheduler" in finding["remedy"]
+
+
 def test_capacity_is_the_least_that_meets_the_deadline(steward):
     steward.ingest(*history([Task(f"t{number}", 600) for number in range(12)], 2, 3))
     assert steward.json("sandbox", "capacity", "--deadline", "30m")["capacity"] == 4
@@ -258,7 +298,8 @@ def test_real_airflow(steward, shared_data):
             actual = sum(each[mark] for each in measured) / len(measured)
             assert result["marks"][mark] == pytest.approx(actual, rel=0.10 if unpinned else 0.04), (changes, mark)
             if unpinned:
-                assert result["intervals"][mark]["low"] <= actual <= result["intervals"][mark]["high"]
+                interval = result["intervals"][mark]
+                assert all(interval["low"] <= each[mark] <= interval["high"] for each in measured)
 
 
 @pytest.mark.parametrize("workflow", ["somospie", "pycbc_inference"])
