@@ -130,6 +130,8 @@ class QueryLog : public LogFormat {
     return true;
   }
 
+  bool has_only_blank_rows() const { return has_blank_rows_ && !has_subjects_; }
+
  private:
   struct FileState {
     bool is_json = false;
@@ -182,6 +184,12 @@ class QueryLog : public LogFormat {
   void send(Row row) {
     const bool is_time_of_day = row[kTime].find(':') <= 2 && !row[kDate].empty();
     const Time time = times_.read(is_time_of_day ? row[kDate] + ' ' + row[kTime] : row[kTime]);
+    // The column may be redacted or the wrong one, so such a row does not show that reads were watched.
+    if (row[kTable].empty() && row[kSql].empty()) {
+      has_blank_rows_ = true;
+      return;
+    }
+    has_subjects_ = true;
     if (!reads_.admit(ns_, time, row[kUser]) || has_failed(row)) return;
     if (row[kDatabase].empty() && row[kSchema].empty()) row[kSchema] = default_schema_;
     if (!row[kSql].empty()) {
@@ -209,12 +217,17 @@ class QueryLog : public LogFormat {
   const std::vector<std::string> given_header_;
   std::string delimiters_ = "\t;|,";
   FileState file_;
+  bool has_blank_rows_ = false;
+  bool has_subjects_ = false;
 };
 
 void scan_query_log(Pass& pass) {
   Reads reads(pass);
   QueryLog format(pass, reads);
   follow_logs(pass, format, reads);
+  if (!format.has_only_blank_rows()) return;
+  pass.warn(fmt::format("{}: no new row names a table or a query; check 'table_column' and 'sql_column'",
+                        pass.shown_target()));
 }
 
 std::vector<AgentOption> query_log_options() {

@@ -167,6 +167,19 @@ def test_failures_writes_and_ignored_users_are_no_reads(steward, logs):
     assert tables_read(steward) == ["db.read"]
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "time,query,status\n2026-03-01,,OK\n2026-03-02,NULL,failed\n",
+        '{"time": "2026-03-01", "tables": [{"name": "db.t"}]}\n',
+    ],
+    ids=["redacted", "objects"],
+)
+def test_rows_that_name_nothing_show_no_watch(steward, logs, content):
+    assert "no new row names a table" in steward.run("scan", "query-log", write(logs / "log", content)).stderr
+    assert "watch" not in {json.loads(line)["type"] for line in steward.export().splitlines()}
+
+
 def test_reads_beyond_the_horizon_fail_no_pass(steward, logs):
     steward.ingest(upsert("access", "recent", attrs={"table": "db.t000"}))
     log = write(logs / "reads.csv", HEADER + "2020-01-01,analyst,db.old\n" + rows(1))
