@@ -266,6 +266,16 @@ def test_a_build_that_openlineage_reports_too_is_one_run(steward, project, names
     assert (build["run_id"], build["started"]) == ("id-of-run", "2026-03-01T01:00:00Z")
 
 
+def test_a_removed_models_runs_still_count_as_reads(steward, project):
+    project.manifest(RAW, STAGED, SALES)
+    project.results("build", (SALES, "success"))
+    steward.run("scan", "dbt", project.folder, "--now", "2026-03-01T03:00:00Z")
+    project.manifest(RAW, STAGED)
+    steward.run("scan", "dbt", project.folder, "--now", "2026-03-02T00:00:00Z")
+    verdicts = steward.json("lifecycle", "--now", "2026-03-03T00:00:00Z")
+    assert [each.get("last_read") for each in verdicts if each["table"] == "db.mart.staged"] == ["2026-03-01"]
+
+
 def test_runs_show_a_watch_in_the_namespace_of_their_tasks(steward, project):
     project.manifest(RAW, STAGED)
     project.results("build", (STAGED, "success"))
