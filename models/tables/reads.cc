@@ -3,10 +3,24 @@
 namespace steward {
 namespace {
 
+// The runs of a task that has gone, under its name and its aliases.
+std::vector<DayCount> days_of_former_task(const Snapshot& snapshot, NodeId task) {
+  Node sum;
+  for (const NodeId name : snapshot.resolver().names_of(task)) {
+    for (const DayCount& day : snapshot.facts().nodes[name].days) {
+      const Time end_of_day = start_of(day.day + 1) - Duration{1};
+      if (name == task || snapshot.resolver().canonical(name, end_of_day) == task) {
+        sum.count_of(day.day).count += day.count;
+      }
+    }
+  }
+  return sum.days;
+}
+
 // Each run of a task read what the task then declared, or was then seen reading.
 std::vector<DayCount> days_of_task(const Snapshot& snapshot, std::span<const Reading> readings, Time now) {
   const NodeId task = readings.front().task;
-  std::vector<DayCount> days = snapshot.exists(task) ? snapshot.days(task) : snapshot.facts().nodes[task].days;
+  std::vector<DayCount> days = snapshot.exists(task) ? snapshot.days(task) : days_of_former_task(snapshot, task);
   // A task is often declared only after it has run for a while, so a declaration also covers the runs before it.
   std::erase_if(days, [&](const DayCount& day) {
     return day.day > day_of(now) || std::ranges::none_of(readings, [&](const Reading& reading) {
