@@ -41,6 +41,15 @@ Json curve_of(const Night& night) {
   return curve;
 }
 
+// A mark that waits for a running task is unknown.
+Marks marks_so_far(const Night& night) {
+  std::vector<double> ends = ends_in(night);
+  ends.resize(night.turns.size(), std::numeric_limits<double>::infinity());
+  Marks marks = marks_of(ends);
+  std::ranges::replace(marks, std::numeric_limits<double>::infinity(), kUnknown);
+  return marks;
+}
+
 }  // namespace
 
 Json marks_json(const Marks& marks) {
@@ -62,7 +71,7 @@ Json night_summary_json(const Platform& platform, const Night& night) {
           {"task_count", night.turns.size()},
           {"running", night.turns.size() - std::ranges::count_if(night.turns, &Turn::has_ended)},
           {"failed", std::ranges::count(night.turns, RunState::failed, &Turn::state)},
-          {"marks", marks_json(marks_of(ends_in(night)))}};
+          {"marks", marks_json(marks_so_far(night))}};
 }
 
 Json turn_json(const Platform& platform, const Night& night, const TurnReview& turn) {

@@ -111,7 +111,7 @@ void add_finding(const Json& finding, Document& page) {
 
 void add_runs(const Json& reply, Document& page) {
   const Json& runs = reply.at("runs");
-  std::string text = fmt::format("{} runs in {} days, of which {} failed.", cell(runs, "count"), cell(runs, "days"),
+  std::string text = fmt::format("Runs in {} days: {}, of which {} failed.", cell(runs, "days"), cell(runs, "count"),
                                  cell(runs, "failed"));
   if (runs.at("median_seconds").is_number())
     text += fmt::format(" It usually takes {}.", seconds_cell(runs, "median_seconds"));

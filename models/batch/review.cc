@@ -40,6 +40,8 @@ class Reviewer {
       const Time ended = std::max(started, turn.has_ended() ? turn.ended : platform_.latest());
       Lateness lateness{night_.offset(wait.due), in_seconds(wait.ready - wait.due), in_seconds(started - wait.ready),
                         in_seconds(ended - started)};
+      // Nothing shows that a task without a due time or a wait was ready before it started.
+      if (turn.due == kNever && wait.upstream == nullptr) lateness.clock += std::exchange(lateness.slot, 0);
       // All that a time sensor does is wait for the clock.
       if (platform_.tasks()[turn.task].sensor == Sensor::time) lateness.clock += std::exchange(lateness.running, 0);
       review_.turns.push_back({&turn, lateness});
@@ -79,15 +81,15 @@ class Reviewer {
     std::map<const Resource*, Congestion> by_resource;
     for (NodeId turn = 0; turn < size(); ++turn) {
       const Wait& wait = waits_[turn];
-      if (wait.queued == nullptr) continue;
+      if (wait.queued == nullptr || review_.turns[turn].lateness.slot == 0) continue;
       Congestion& congestion = by_resource.try_emplace(wait.queued, Congestion{wait.queued}).first->second;
       congestion.waited_seconds += review_.turns[turn].lateness.slot;
       ++congestion.tasks;
       congestion.periods.push_back({wait.ready, night_.turns[turn].started});
     }
     for (const std::size_t turn : review_.critical_path) {
-      if (const Resource* queued = waits_[turn].queued)
-        by_resource[queued].critical_seconds += review_.turns[turn].lateness.slot;
+      const auto queue = by_resource.find(waits_[turn].queued);
+      if (queue != by_resource.end()) queue->second.critical_seconds += review_.turns[turn].lateness.slot;
     }
     for (auto& [resource, congestion] : by_resource) {
       join_spans(congestion.periods, from_seconds(std::ranges::max(ends_) / 100));

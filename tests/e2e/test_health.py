@@ -101,9 +101,21 @@ def test_a_night_is_taken_apart(platform):
     assert "no batch" in platform.run("night", "nope", status=1).stderr
 
 
+def test_a_night_claims_no_queue_or_end_that_its_runs_do_not_show(steward):
+    def run(task, **attrs):
+        return upsert("run", task, stamp(0, 1000), attrs={"task": task, "batch": label(0), **attrs})
+
+    first = run("first", started=stamp(0), ended=stamp(0, 60), state="success")
+    steward.ingest(first, run("later", started=stamp(0, 900), state="running"))
+    night = steward.json("night")
+    assert night["marks"] == {"50": 60, "90": None, "100": None}
+    (later,) = (each["lateness"] for each in night["tasks"] if each["task"] == "later")
+    assert (later["clock"], later["slot"]) == (900, 0)
+
+
 def test_explain_takes_a_name_or_an_id(platform):
     text = platform.run("explain", "report").stdout
-    for part in ("6 runs in 30 days", "on the critical path", "remove its dependency on audit", "slow_task"):
+    for part in ("Runs in 30 days: 6", "on the critical path", "remove its dependency on audit", "slow_task"):
         assert part in text
     assert platform.json("explain", one(platform, "slow_task")["id"])["name"] == "report"
     assert "It is warm" in platform.run("explain", "t.sync", "--now", stamp(6)).stdout
