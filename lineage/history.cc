@@ -116,13 +116,13 @@ std::vector<SummaryBlock> SummaryCache::blocks(const Path& file, Time now, Durat
   held_.erase(held_.begin(), held_.lower_bound(first));
   // A run is filed under the day of its latest command, which may be any day after it began.
   const auto oldest = static_cast<Day>(database.scalar("SELECT min(day) FROM summary"));
+  std::string bytes;  // Grows once: fresh pages cost more than the reading does.
   for (Day day = std::max(first, oldest); day <= newest; ++day) {
     if (!held_.contains(day)) {
-      std::string bytes;
+      bytes.clear();
       for (Query row = database.query("SELECT facts FROM summary WHERE day = ?", day); row.next();)
         bytes += row.bytes(0);
-      bytes.shrink_to_fit();
-      held_[day] = std::make_shared<const std::string>(std::move(bytes));
+      held_[day] = std::make_shared<const std::string>(bytes);
     }
     found.push_back(held_[day]);
   }
