@@ -35,6 +35,11 @@ std::string count_text(double count) {
   return fmt::format("{:.0f}", std::max(1.0, std::ceil(count)));
 }
 
+// Some senders write 0 for what they did not measure.
+double unless_zero(double figure) {
+  return figure > 0 ? figure : kUnknown;
+}
+
 double bytes_of(const Stage& stage) {
   return known_or(stage.shuffle_read_bytes, 0) + known_or(stage.input_bytes, 0);
 }
@@ -108,7 +113,9 @@ class Inspector {
                    {.memory_gib_hours = cost_of(costed()).memory_gib_hours * std::max(0.0, 1 - enough / requested)}};
   }
 
-  static double busy_seconds(const RunMetrics& metrics) { return known_or(metrics.task_seconds, metrics.cpu_seconds); }
+  static double busy_seconds(const RunMetrics& metrics) {
+    return known_or(unless_zero(metrics.task_seconds), unless_zero(metrics.cpu_seconds));
+  }
 
   std::optional<Problem> idle_executors() const {
     const Measured* latest = lasting(recent_, [&](const RunMetrics& metrics) -> std::optional<bool> {
@@ -225,7 +232,7 @@ class Inspector {
 
   std::optional<Problem> tiny_files() const {
     const Measured* latest = lasting(recent_, [&](const RunMetrics& metrics) -> std::optional<bool> {
-      if (!is_known(metrics.files_written) || !is_known(metrics.bytes_written)) return std::nullopt;
+      if (!is_known(metrics.files_written) || !is_known(unless_zero(metrics.bytes_written))) return std::nullopt;
       return metrics.files_written >= static_cast<double>(settings_.min_tiny_files) &&
              metrics.bytes_written / metrics.files_written < static_cast<double>(settings_.tiny_file_bytes);
     });

@@ -51,6 +51,14 @@ def test_thresholds_come_from_the_configuration(platform):
     assert "steward.yaml:2:" in platform.run("findings", status=2).stderr
 
 
+@pytest.mark.parametrize(("figure", "problems"), [(0, []), (100, ["tiny_files", "idle_executors"])])
+def test_no_work_and_no_bytes_at_all_count_as_not_measured(steward, figure, problems):
+    metrics = {"core_seconds": 20000, "task_seconds": figure, "files_written": 500, "bytes_written": figure}
+    steward.ingest(*history([Task("load", 600)], 2, 6, **metrics))
+    findings = steward.json("findings", "--kind", "misconfigured_task")
+    assert [problem for each in findings for problem in each["evidence"]["problems"]] == problems
+
+
 def test_acknowledging_muting_and_the_history(platform):
     slow = one(platform, "slow_task")["id"]
     platform.run("findings", "acknowledge", slow, "--by", "data-team", "--note", "a rewrite is planned")
