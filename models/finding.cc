@@ -129,7 +129,7 @@ Json cost_json(const Finding& finding) {
 }
 
 std::string remark_key(const Snapshot& snapshot, const Finding& finding) {
-  const std::string key = fmt::format("finding.{}", finding.kind);
+  std::string key = fmt::format("finding.{}", finding.kind);
   if (finding.other == kNoNode) return key;
   const Ref& other = snapshot.key(finding.other).ref;
   const bool is_nearby = other.ns == snapshot.key(finding.subject).ref.ns;

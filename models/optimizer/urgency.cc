@@ -2,6 +2,7 @@
 
 #include <numeric>
 #include <random>
+#include <ranges>
 
 #include "models/batch/nights.h"
 
@@ -66,11 +67,11 @@ std::vector<double> latest_starts(const Batch& batch, const Aim& aim, const Time
   const double horizon = mark_of(ends_in(batch, timeline), aim.mark.value_or(100));
   std::vector<double> latest =
       aim.mark ? dues_for_mark(batch, order, *aim.mark, horizon, work) : dues_for_goals(batch, horizon, work);
-  for (auto index = order.rbegin(); index != order.rend(); ++index) {
-    const Job& job = batch.jobs[*index];
-    latest[*index] -= length_of(job);
-    const double queued = queueing * in_seconds(timeline[*index].dispatched - timeline[*index].ready);
-    for (const JobIndex awaited : job.awaited) latest[awaited] = std::min(latest[awaited], latest[*index] - queued);
+  for (const JobIndex index : std::views::reverse(order)) {
+    const Job& job = batch.jobs[index];
+    latest[index] -= length_of(job);
+    const double queued = queueing * in_seconds(timeline[index].dispatched - timeline[index].ready);
+    for (const JobIndex awaited : job.awaited) latest[awaited] = std::min(latest[awaited], latest[index] - queued);
   }
   return latest;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace steward {
 namespace {
 
@@ -27,11 +29,11 @@ void adopt_pace(Batch& batch) {
 void skip_what_was_passed(Batch& batch) {
   const std::vector<JobIndex> order = topological_order(batch);
   std::vector<bool> is_passed(batch.jobs.size());
-  for (auto index = order.rbegin(); index != order.rend(); ++index) {
-    Job& job = batch.jobs[*index];
+  for (const JobIndex index : std::views::reverse(order)) {
+    Job& job = batch.jobs[index];
     const bool has_begun = is_known(job.began) && job.duration.seconds > 0;
-    if (is_passed[*index] && !is_known(job.began)) job.leave_out();
-    if (!is_passed[*index] && !has_begun) continue;
+    if (is_passed[index] && !is_known(job.began)) job.leave_out();
+    if (!is_passed[index] && !has_begun) continue;
     for (const JobIndex awaited : job.awaited) is_passed[awaited] = true;
   }
 }

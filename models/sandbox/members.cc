@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "models/sandbox/lessons.h"
 
 namespace steward {
@@ -66,8 +68,8 @@ std::vector<bool> members_of(const Past& past) {
   const auto is_member = [&](TaskIndex index) -> bool { return members[index]; };
   for (const TaskIndex index : newcomers)
     members[index] = std::ranges::any_of(platform.tasks()[index].awaited, is_member);
-  for (auto index = newcomers.rbegin(); index != newcomers.rend(); ++index) {
-    if (std::ranges::any_of(platform.tasks()[*index].waiters, is_member)) members[*index] = true;
+  for (const TaskIndex index : std::views::reverse(newcomers)) {
+    if (std::ranges::any_of(platform.tasks()[index].waiters, is_member)) members[index] = true;
   }
   return members;
 }

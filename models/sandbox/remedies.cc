@@ -68,8 +68,9 @@ std::size_t defer_from(Grade grade, const Platform& platform, Batch& batch) {
   for (JobIndex job = 0; job < batch.jobs.size(); ++job) {
     if (batch.jobs[job].runs && batch.jobs[job].grade < grade) keep(job);
   }
-  for (std::size_t next = 0; next < barrier.awaited.size(); ++next) {
-    const JobIndex job = barrier.awaited[next];
+  std::size_t next = 0;
+  while (next < barrier.awaited.size()) {  // It grows meanwhile.
+    const JobIndex job = barrier.awaited[next++];
     std::ranges::for_each(batch.jobs[job].awaited, keep);
     std::ranges::for_each(rules.hidden_waits[job], keep);
   }

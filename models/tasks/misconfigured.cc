@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "base/json.h"
 #include "base/text.h"
 #include "models/tasks/measures.h"
@@ -256,14 +258,14 @@ class Inspector {
     constexpr std::size_t kOccasions = 10;
     std::vector<bool> failed;
     const Run* later = nullptr;
-    for (auto run = task_.runs.rbegin(); run != task_.runs.rend(); ++run) {
-      if (run->state != RunState::success && run->state != RunState::failed) continue;
-      if (later == nullptr || !is_same_occasion(*run, *later)) {
+    for (const Run& run : std::views::reverse(task_.runs)) {
+      if (run.state != RunState::success && run.state != RunState::failed) continue;
+      if (later == nullptr || !is_same_occasion(run, *later)) {
         if (failed.size() == kOccasions) break;
         failed.push_back(false);
       }
-      if (run->state == RunState::failed) failed.back() = true;
-      later = &*run;
+      if (run.state == RunState::failed) failed.back() = true;
+      later = &run;
     }
     return failed;
   }
