@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <parquet/exception.h>
+#include <parquet/file_reader.h>
 #include <parquet/schema.h>
 #include <unistd.h>
 

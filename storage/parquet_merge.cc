@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <parquet/column_reader.h>
 #include <parquet/column_writer.h>
+#include <parquet/file_reader.h>
 #include <parquet/file_writer.h>
 
 #define XXH_STATIC_LINKING_ONLY

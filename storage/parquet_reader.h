@@ -1,13 +1,16 @@
 #pragma once
 
-// For the .cc files of storage/ that see Arrow, which is slow to compile.
-#include <parquet/file_reader.h>
-
 #include <memory>
 
 #include "base/error.h"
 #include "storage/footer_keys.h"
 #include "storage/parquet_file.h"
+
+// Declared here, since Arrow's headers are slow to compile.
+namespace parquet {
+class FileMetaData;
+class ParquetFileReader;
+}  // namespace parquet
 
 namespace steward {
 

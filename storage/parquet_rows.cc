@@ -7,6 +7,7 @@
 #include <arrow/scalar.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/exception.h>
+#include <parquet/file_reader.h>
 #include <parquet/schema.h>
 
 #include <numeric>
