@@ -29,11 +29,11 @@ Json congestion_json(const Platform& platform, const Night& night, const Congest
           {"periods", periods}};
 }
 
-// Of a night in progress, only as far as it has come.
-Json curve_of(const Night& night) {
+// When each percent of the tasks had ended. Of a night in progress, only as far as it has come.
+std::vector<double> curve_of(const Night& night) {
   std::vector<double> ends = ends_in(night);
   std::ranges::sort(ends);
-  Json curve = Json::array();
+  std::vector<double> curve;
   for (std::size_t percent = 1; percent <= 100; ++percent) {
     const std::size_t count = (night.turns.size() * percent + 99) / 100;
     if (count <= ends.size()) curve.push_back(rounded(ends[count - 1]));
@@ -41,12 +41,10 @@ Json curve_of(const Night& night) {
   return curve;
 }
 
-// A mark that waits for a running task is unknown.
-Marks marks_so_far(const Night& night) {
-  std::vector<double> ends = ends_in(night);
-  ends.resize(night.turns.size(), std::numeric_limits<double>::infinity());
-  Marks marks = marks_of(ends);
-  std::ranges::replace(marks, std::numeric_limits<double>::infinity(), kUnknown);
+Marks marks_on(const std::vector<double>& curve) {
+  Marks marks{};
+  std::ranges::transform(kMarks, marks.begin(),
+                         [&](std::size_t percent) { return percent <= curve.size() ? curve[percent - 1] : kUnknown; });
   return marks;
 }
 
@@ -71,7 +69,7 @@ Json night_summary_json(const Platform& platform, const Night& night) {
           {"task_count", night.turns.size()},
           {"running", night.turns.size() - std::ranges::count_if(night.turns, &Turn::has_ended)},
           {"failed", std::ranges::count(night.turns, RunState::failed, &Turn::state)},
-          {"marks", marks_json(marks_so_far(night))}};
+          {"marks", marks_json(marks_on(curve_of(night)))}};
 }
 
 Json turn_json(const Platform& platform, const Night& night, const TurnReview& turn) {

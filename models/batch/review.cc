@@ -19,7 +19,6 @@ class Reviewer {
   }
 
   NightReview review() {
-    review_.marks = marks_of(ends_in(night_));
     split_lateness();
     find_slack();
     trace_critical_path();

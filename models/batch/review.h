@@ -33,7 +33,6 @@ struct Lever {
 
 // Why a night took as long as it did. Tasks that are still running count as ending now.
 struct NightReview {
-  Marks marks{};
   std::vector<TurnReview> turns;           // As in the night.
   std::vector<std::size_t> critical_path;  // Positions in `turns`, first to last.
   Lateness lateness;                       // Along the critical path.
