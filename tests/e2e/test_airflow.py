@@ -1,6 +1,7 @@
 """The agent `airflow`, on a mock of Airflow 2 and 3 and on recorded replies."""
 
 import json
+import time
 from datetime import datetime, timedelta
 
 import pytest
@@ -263,6 +264,16 @@ def test_a_list_that_ends_before_its_total_deletes_nothing(airflow, scan):
     airflow.interfere = failing("/dags", (200, {"dags": [first], "total_entries": 2}))
     assert "1 of 2 entries came" in scan(status=1)["problems"][0]
     assert len(scan.attrs("task")) == 2
+
+
+@only_3
+def test_a_slow_pass_shows_its_progress(steward, airflow):
+    airflow.is_open = True
+    add_dag(airflow, "a")
+    add_dag(airflow, "b")
+    # Progress is told every two seconds.
+    airflow.interfere = lambda path, query: time.sleep(2.1) if path.endswith("/dags/a/tasks") else None
+    assert "1 of 2 DAGs" in steward.run("scan", "airflow", airflow.url).stderr
 
 
 def test_history_is_counted_back_from_the_newest_run_of_any_dag(steward, airflow, scan):
