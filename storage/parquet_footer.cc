@@ -145,6 +145,8 @@ std::unique_ptr<parquet::ParquetFileReader> open_parquet(const Path& path) {
   PARQUET_ASSIGN_OR_THROW(const auto input, arrow::io::ReadableFile::Open(arrows_descriptor));
   parquet::ReaderProperties properties;
   properties.set_page_checksum_verification(true);
+  // Page by page, where the default is to read a column's whole chunk into fresh memory.
+  properties.enable_buffered_stream();
   return parquet::ParquetFileReader::Open(input, properties);
 }
 

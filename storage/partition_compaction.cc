@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/threads.h"
 #include "storage/checksums.h"
+#include "storage/parquet_content.h"
 #include "storage/spark_merge.h"
 #include "storage/table_layout.h"
 
@@ -50,6 +53,7 @@ class PartitionCompaction {
         merge(batch);
       }
     }
+    await_check();
     if (record_.merged.empty()) return report_;
     record_.folder = plan_.name;
     swap_.swap_in(record_, [this](const Listing& tree) { check_for_writers(tree); });
@@ -75,13 +79,22 @@ class PartitionCompaction {
   void leave_out(const std::string& problem) { report_.skipped.push_back(relative_to_table(job_, problem)); }
 
   std::vector<Source> examine_all(const MergeBatch& batch) {
-    std::vector<Source> sources;
-    for (const DataFile& file : batch) {
+    std::vector<Source> examined(batch.size());
+    std::vector<std::string> problems(batch.size());
+    share_out(batch.size(), kCompactionThreads, [&](std::size_t index) {
       try {
-        sources.push_back(examine(folder_, file));
+        examined[index] = examine(folder_, batch[index]);
       } catch (const Error& error) {
         if (error.kind() == Error::Kind::unavailable) throw;
-        leave_out(error.what());
+        problems[index] = error.what();
+      }
+    });
+    std::vector<Source> sources;
+    for (std::size_t index = 0; index < batch.size(); ++index) {
+      if (problems[index].empty()) {
+        sources.push_back(std::move(examined[index]));
+      } else {
+        leave_out(problems[index]);
       }
     }
     return sources;
@@ -106,8 +119,15 @@ class PartitionCompaction {
     }
     count_batch(plan_.name, merged, report_);
     seal(output, merged);
-    if (read_content(output) != result.content) throw Error("the merged file does not read back as its sources do");
+    await_check();
+    check_ = std::async(std::launch::async, [output, expected = result.content] {
+      if (read_content(output) != expected) throw Error("the merged file does not read back as its sources do");
+    });
     report_.rows += result.content.rows;
+  }
+
+  void await_check() {
+    if (check_.valid()) check_.get();
   }
 
   void merge_by_spark(const MergeBatch& batch) {
@@ -148,6 +168,7 @@ class PartitionCompaction {
   Path folder_;
   SwapRecord record_;
   CompactionReport report_;
+  std::future<void> check_;  // One merged file is read back while the next is written.
 };
 
 }  // namespace
