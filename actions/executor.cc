@@ -6,6 +6,7 @@
 #include "actions/notices/grace.h"
 #include "base/error.h"
 #include "base/log.h"
+#include "base/progress.h"
 #include "base/text.h"
 
 namespace steward {
@@ -113,6 +114,7 @@ void Executor::perform(Group group, const Situation& situation) {
   const PlannedStep& first = *group.front();
   Scene scene = situation.scene_for(*first.policy);
   scene.clock = first.step.updated;
+  tell_progress(first.step.action + " " + first.step.subject.ref.name);
   Outcome outcome;
   try {
     outcome = first.policy->action->perform(scene, findings, first.step);
@@ -171,6 +173,11 @@ Step Executor::undo(const std::string& id) {
     record(*step, StepState::vetoed);
     return *step;
   }
+  if (step->is_unfinished() && !step->actor.empty()) {
+    record(*step, step->state);  // It is this daemon's from here on.
+    abandon(*step);
+    return *step;
+  }
   if (step->state != StepState::done) {
     throw Error(fmt::format("the action {} is {}, so there is nothing to undo", id, name_of(step->state)));
   }
@@ -185,14 +192,18 @@ Step Executor::undo(const std::string& id) {
   return *step;
 }
 
-std::vector<Step> Executor::recover() {
+void Executor::abandon(Step& step) {
+  if (step.state == StepState::running && step.reason.empty()) step.reason = kInterrupted;
+  roll_back(step, step.state == StepState::running ? StepState::failed : StepState::undone);
+  log_step(LogLevel::warning, "unfinished action rolled back", step, step.reason);
+}
+
+std::vector<Step> Executor::recover(const std::string& actor) {
   std::vector<Step> recovered;
   for (Step& step : journal_.unsettled()) {
-    if (step.state != StepState::running && step.state != StepState::undoing) continue;
-    if (step.state == StepState::running && step.reason.empty()) step.reason = kInterrupted;
+    if (!step.is_unfinished() || (!step.actor.empty() && step.actor != actor)) continue;
     try {
-      roll_back(step, step.state == StepState::running ? StepState::failed : StepState::undone);
-      log_step(LogLevel::warning, "unfinished action rolled back", step, step.reason);
+      abandon(step);
       recovered.push_back(step);
     } catch (const Error& error) {
       log_step(LogLevel::error, "unfinished action could not be rolled back", step, error.what());
@@ -229,6 +240,7 @@ void Executor::release_expired(const Snapshot& snapshot, const Safety& safety, b
     if (subject != kNoNode && !protection_of(snapshot, subject, safety).empty()) continue;
     try {
       if (kind_of(step).review != nullptr && !is_reviewed) continue;
+      if (!step.actor.empty()) journal_.record(step);  // It throws if a standby has taken over.
       kind_of(step).release(step, targets_);
       step.undoable = false;
       journal_.record(step);

@@ -18,11 +18,13 @@ class Executor {
   // rest running.
   std::vector<Step> execute(Plan plan, const Situation& situation, const Objection& objection);
 
-  // Also lifts a veto. Throws Error, with the step still done, if it cannot be undone.
+  // Also lifts a veto, and rolls back what another daemon left unfinished. Throws Error, with the step still done, if
+  // it cannot be undone.
   Step undo(const std::string& id);
 
-  // Rolls back what a crash left unfinished, and gives those steps.
-  std::vector<Step> recover();
+  // Rolls back what a crash left unfinished, and gives those steps. Those of any other daemon than `actor` stay, since
+  // it may still be at work.
+  std::vector<Step> recover(const std::string& actor = {});
 
   // Notes what the steps that stand have brought, and undoes those that did harm or are no longer wanted.
   void review(const Platform& platform);
@@ -40,6 +42,7 @@ class Executor {
   void finish(Step& step, const Outcome& outcome, const Situation& situation);
   void take_back(Step& step, const std::string& reason);
   void roll_back(Step& step, StepState then);
+  void abandon(Step& step);
   bool record(Step& step, StepState state);
 
   Journal& journal_;

@@ -52,7 +52,7 @@ std::string Holds::on_evidence(const Policy& policy, const Finding& finding) con
 }
 
 std::string Holds::from_past(const Step& step, const Policy& policy, const Step& closed) const {
-  if (closed.state == StepState::running || closed.state == StepState::undoing) {
+  if (closed.is_unfinished()) {
     return fmt::format("the action {} has not finished", closed.id);
   }
   const bool is_recent = policy.kind->review != nullptr && situation_.clock < closed.updated + kRestAfterUndo;

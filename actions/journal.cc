@@ -14,7 +14,7 @@ constexpr std::int32_t kApplicationId = 0x5354574A;  // "STWJ"
 constexpr std::string_view kColumns =
     "id, policy, action, finding, type, namespace, name, state, summary, reason, evidence, intent, result, "
     "fingerprint, since, judged, updated, approved, undoable, kept_until, other, predicted, measured, bytes, "
-    "attempt, noticed";
+    "attempt, noticed, actor";
 
 void create_format_1(Database& database) {
   database.execute(R"(
@@ -43,8 +43,13 @@ void create_format_3(Database& database) {
                                to_micros(kNever)));
 }
 
+void create_format_4(Database& database) {
+  database.execute("ALTER TABLE step ADD COLUMN actor TEXT NOT NULL DEFAULT ''");
+}
+
 Database open_journal(const Path& file) {
-  const std::array<std::function<void(Database&)>, 3> migrations{create_format_1, create_format_2, create_format_3};
+  const std::array<std::function<void(Database&)>, 4> migrations{create_format_1, create_format_2, create_format_3,
+                                                                 create_format_4};
   return Database::open(file, {kApplicationId, migrations});
 }
 
@@ -73,7 +78,8 @@ Step read_step(const Query& row) {
           .updated = from_micros(row.integer(16)),
           .approved = row.integer(17) != 0,
           .undoable = row.integer(18) != 0,
-          .kept_until = from_micros(row.integer(19))};
+          .kept_until = from_micros(row.integer(19)),
+          .actor = row.text(26)};
 }
 
 }  // namespace
@@ -109,6 +115,7 @@ std::string to_json(const Step& step) {
   if (step.undoable && step.kept_until != kForever) json["undo_until"] = format_time(step.kept_until);
   if (!step.details.empty()) json["details"] = step.details;
   if (!step.patch.empty()) json["patch"] = step.patch;
+  if (!step.actor.empty()) json["daemon"] = step.actor;
   if (!step.reason.empty()) json["reason"] = step.reason;
   return to_json_text(json);
 }
@@ -123,18 +130,22 @@ bool Journal::write(const Step& step) {
   // A step takes its place in the order when it stops being held.
   static const std::string sql = fmt::format(
       "INSERT OR REPLACE INTO step (position, {}) VALUES ((SELECT position FROM step WHERE id = ?1 AND state != "
-      "'held'), ?1, ?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+      "'held'), ?1, ?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
       kColumns);
   database_.run(sql, step.id, step.policy, step.action, step.finding, name_of(step.subject.type), step.subject.ref.ns,
                 step.subject.ref.name, name_of(step.state), step.summary, step.reason, step.evidence, step.intent,
                 step.result, static_cast<std::int64_t>(step.fingerprint), to_micros(step.since), to_micros(step.judged),
                 to_micros(step.updated), std::int64_t{step.approved}, std::int64_t{step.undoable},
                 to_micros(step.kept_until), step.other, step.predicted, step.measured,
-                static_cast<std::int64_t>(step.bytes), step.attempt, to_micros(step.noticed));
+                static_cast<std::int64_t>(step.bytes), step.attempt, to_micros(step.noticed), step.actor);
   return true;
 }
 
 bool Journal::record(const Step& step) {
+  return share_ ? share_(step) : record_here(step);
+}
+
+bool Journal::record_here(const Step& step) {
   const std::lock_guard lock(mutex_);
   return write(step);
 }

@@ -51,6 +51,9 @@ struct Step {
   bool approved = false;
   bool undoable = false;  // What undo needs is being kept,
   Time kept_until;        // at least until then.
+  std::string actor;      // Where there is a standby, the daemon that last spoke of it.
+
+  bool is_unfinished() const { return state == StepState::running || state == StepState::undoing; }
 };
 
 std::string to_json(const Step& step);
@@ -69,6 +72,9 @@ class Journal {
   // Replaces the step of that id, or adds it at the end. False if it may not: a veto replaces only a step that is held,
   // and nothing else replaces a veto.
   bool record(const Step& step);
+  // Has record() call this instead, which is to tell other daemons and end in record_here(). Call it before any other.
+  void record_through(std::function<bool(const Step&)> share) { share_ = std::move(share); }
+  bool record_here(const Step& step);
   // Makes these the only held steps, since a hold that no policy calls for any more is not history.
   void replace_held(const std::vector<Step>& held);
 
@@ -93,6 +99,7 @@ class Journal {
   bool write(const Step& step);
   std::vector<Step> select(std::string_view condition, const std::string& parameter = {});
 
+  std::function<bool(const Step&)> share_;
   std::mutex mutex_;
   Database database_;
 };

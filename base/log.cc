@@ -7,6 +7,7 @@
 #include <atomic>
 
 #include "base/json_fwd.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "base/time.h"
 
@@ -53,6 +54,7 @@ void log(LogLevel level, std::string_view message, LogFields fields) {
   if (level < state.least) return;
   const std::string_view name = kLevelNames.at(static_cast<std::size_t>(level));
   const auto render = state.format == LogFormat::json ? json_record : text_record;
+  const std::unique_lock pause = pause_progress();
   state.logger.log(spdlog::level::info, render(name, message, fields));
 }
 

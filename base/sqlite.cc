@@ -29,14 +29,17 @@ std::size_t accepted_version(Database& database, const Path& path, const Databas
   if (!blank && owner != format.application_id) {
     throw Error(fmt::format("{} is another program's database; choose another state folder", path.string()));
   }
-  if (version > format.migrations.size()) {
-    throw Error(fmt::format("{} has format {}, and this steward knows formats up to {}; use a newer steward",
-                            path.string(), version, format.migrations.size()));
-  }
+  refuse_if_newer(path, version, format.migrations.size());
   return version;
 }
 
 }  // namespace
+
+void refuse_if_newer(const Path& database, std::size_t format, std::size_t newest_known) {
+  if (format <= newest_known) return;
+  throw Error(fmt::format("{} has format {}, and this steward knows formats up to {}; use a newer steward",
+                          database.string(), format, newest_known));
+}
 
 Query::~Query() {
   if (statement_ != nullptr) sqlite3_reset(statement_);

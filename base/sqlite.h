@@ -48,6 +48,9 @@ struct DatabaseFormat {
   std::span<const std::function<void(class Database&)>> migrations;
 };
 
+// Throws Error, naming the file.
+void refuse_if_newer(const Path& database, std::size_t format, std::size_t newest_known);
+
 // One SQLite connection, for one thread at a time. Every failure throws Error of kind `unavailable`.
 class Database {
  public:

@@ -54,6 +54,7 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"GET", "/api/v1/actions", Reach::readers, routes::get_actions, kList},
     {"GET", "/api/v1/agents", Reach::readers, routes::get_agents, kList},
     {"GET", "/api/v1/quality", Reach::readers, routes::get_quality, kList},
+    {"GET", "/api/v1/standby", Reach::readers, routes::get_standby},
     {"GET", "/api/v1/gaps", Reach::readers, routes::get_gaps, kList},
     {"GET", "/api/v1/tasks", Reach::readers, routes::get_tasks, kList},
     {"GET", "/api/v1/tasks/slots", Reach::readers, routes::get_task_slots, kList},

@@ -237,17 +237,36 @@ std::shared_ptr<const Types> read_types(const Path& folder, const Yaml& patterns
   return types;
 }
 
+// A topic beside those of commands.
+std::string read_own_topic(const Yaml& value, const std::string& topic, KafkaSettings kafka, std::string_view user) {
+  if (std::ranges::count(kafka.topics, topic) > 0) value.fail(fmt::format("{} needs a topic of its own", user));
+  kafka.topics = {topic};
+  check_kafka(value, "kafka", kafka);
+  return topic;
+}
+
+StandbySettings read_standby(const Yaml& section, const Config& config) {
+  StandbySettings settings;
+  section.read({
+      {"name", [&](const Yaml& value) { settings.name = value.text(); }},
+      {"topic", [&](const Yaml& value) { settings.topic = value.text(); }},
+      {"timeout", [&](const Yaml& value) { settings.timeout = value.duration(std::chrono::seconds{2}); }},
+  });
+  if (settings.name.empty()) section.fail("'standby' needs a 'name' for this daemon, which no other has");
+  if (config.task_files) section.fail("'standby' does not go with 'task_files', since each daemon would run the tasks");
+  if (!config.kafka) section.fail("'standby' needs the section 'kafka'");
+  read_own_topic(section, settings.topic, *config.kafka, "the standby");
+  if (settings.topic == config.catalog.feed_topic) section.fail("the standby needs a topic of its own");
+  return settings;
+}
+
 void read_catalog(const Yaml& section, Config& config) {
   const auto read_tags = [&](const Yaml& list) {
     for (const std::string& glob : list.texts()) config.catalog.personal_tags.push_back(to_lower(glob));
   };
   const auto read_topic = [&](const Yaml& value) {
     if (!config.kafka) value.fail("'feed_topic' needs the section 'kafka'");
-    KafkaSettings settings = *config.kafka;
-    if (std::ranges::count(settings.topics, value.text()) > 0) value.fail("the feed needs a topic of its own");
-    settings.topics = {value.text()};
-    check_kafka(value, "kafka", settings);
-    config.catalog.feed_topic = value.text();
+    config.catalog.feed_topic = read_own_topic(value, value.text(), *config.kafka, "the feed");
   };
   section.read({{"personal_tags", read_tags}, {"feed_topic", read_topic}});
 }
@@ -283,6 +302,7 @@ Config load_config(const Path& file) {
     for (const auto& [name, place] : tiers.entries()) config.safety.tiers[name] = read_tier(folder, place);
   };
   std::optional<Yaml> catalog;
+  std::optional<Yaml> standby;
   Yaml::load(file).read({
       {"state", [&](const Yaml& value) { config.state = path_in(folder, value); }},
       {"listen",
@@ -292,6 +312,7 @@ Config load_config(const Path& file) {
       {"tls", [&](const Yaml& value) { config.tls = read_tls(folder, value); }},
       {"require_tokens", [&](const Yaml& value) { config.require_tokens = value.flag(); }},
       {"kafka", [&](const Yaml& value) { config.kafka = read_kafka(value); }},
+      {"standby", [&](const Yaml& value) { standby = value; }},
       {"agents", [&](const Yaml& list) { read_agents(folder, list, config.agents); }},
       {"publish", [&](const Yaml& value) { config.publish = read_publish(value); }},
       {"roots", read_roots},
@@ -313,6 +334,7 @@ Config load_config(const Path& file) {
       {"log", [&](const Yaml& value) { read_log(value, config); }},
   });
   if (catalog) read_catalog(*catalog, config);
+  if (standby) config.standby = read_standby(*standby, config);
   config.models.has_spark = config.targets.spark.has_value();
   return config;
 }

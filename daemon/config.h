@@ -38,6 +38,14 @@ struct CatalogSettings {
   std::string feed_topic;
 };
 
+struct StandbySettings {
+  std::string name;
+  std::string topic = "steward.standby";
+  Duration timeout = std::chrono::seconds{30};
+
+  bool operator==(const StandbySettings&) const = default;
+};
+
 // docs/configuration.md explains each setting.
 struct Config {
   Path file;  // Empty if these are the defaults.
@@ -46,6 +54,7 @@ struct Config {
   std::optional<TlsFiles> tls;
   bool require_tokens = false;
   std::optional<KafkaSettings> kafka;
+  std::optional<StandbySettings> standby;
   std::vector<AgentSettings> agents;
   std::string publish;  // Where `steward agent` sends: a daemon's URL, or "kafka".
   Safety safety;

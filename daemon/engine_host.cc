@@ -64,7 +64,7 @@ engine::Warehouse& EngineHost::warehouse() {
       warehouse_folder(state_), config->engine, [this](const engine::Report& report) { observe(report); },
       surroundings);
   const auto deliver = [this](const std::vector<Command>& commands) {
-    log_refusals(instance_.deliver({as_messages(commands, "the engine")}));
+    log_refusals(instance_.deliver_here({as_messages(commands, "the engine")}));
   };
   const auto recorded = [this] { return engine_tables(*instance_.store().snapshot()); };
   agent_ = std::make_unique<engine_agent::Agent>(engine_agent::Surroundings{state_ / "agents", deliver, recorded},

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "daemon/clock_watch.h"
 #include "daemon/routes.h"
 #include "daemon/telling.h"
 
@@ -25,7 +26,7 @@ HttpResponse remark(const Call& call, Status status) {
   const Finding& finding = finding_with_id(findings, call.required("id"));
 
   const Key& subject = before.snapshot().key(finding.subject);
-  Command command{.type = subject.type, .id = subject.ref, .time = system_now(), .agent = "user:" + by};
+  Command command{.type = subject.type, .id = subject.ref, .time = trusted_now(), .agent = "user:" + by};
   command.set_attr(remark_key(before.snapshot(), finding), status == Status::open ? "null" : to_json_text(said));
   tell(call.instance, command, "the remark");
 

@@ -1,5 +1,6 @@
 #include "base/json.h"
 #include "base/text.h"
+#include "daemon/clock_watch.h"
 #include "daemon/lookup.h"
 #include "daemon/routes.h"
 #include "daemon/telling.h"
@@ -38,9 +39,14 @@ HttpResponse set_hold(const Call& call, const Json& reason) {
   const auto snapshot = call.snapshot();
   const Place place = look_up(*snapshot, {call.required("name"), call.text("namespace")});
   const Key& key = snapshot->key(place.id);
-  Command command{.type = key.type, .id = key.ref, .time = system_now(), .agent = "user:" + call.by()};
+  Command command{.type = key.type, .id = key.ref, .time = trusted_now(), .agent = "user:" + call.by()};
   command.set_attr(std::string(kLegalHold), to_json_text(reason));
   tell(call.instance, command, "the hold");
+  const auto after = call.instance.store().snapshot();
+  const bool is_held = after->attributes(after->find(key.type, key.ref)).find(kLegalHold) != nullptr;
+  if (is_held == reason.is_null()) {
+    throw Error("an earlier word on this hold bears a later time, and so stands; was the clock set back?");
+  }
   return {.body = to_json_text(
               {{"type", name_of(key.type)}, {"namespace", key.ref.ns}, {"name", key.ref.name}, {kLegalHold, reason}})};
 }

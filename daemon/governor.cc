@@ -11,12 +11,28 @@
 #include "base/text.h"
 #include "daemon/chain/platform_metrics.h"
 #include "daemon/chain/streams.h"
+#include "daemon/clock_watch.h"
 #include "daemon/engine_host.h"
+#include "daemon/standby/standby.h"
 #include "daemon/task_host.h"
 #include "daemon/telling.h"
 
 namespace steward {
 namespace {
+
+std::string why_standing_by(Instance& instance) {
+  return instance.standby() != nullptr ? instance.standby()->status().reason : "";
+}
+
+// Another daemon may still be at work on it.
+std::string unfinished_elsewhere(Instance& instance, const Key& subject) {
+  if (instance.standby() == nullptr) return {};
+  for (const Step& step : instance.journal().unsettled()) {
+    if (!step.is_unfinished() || step.subject != subject) continue;
+    return fmt::format("the action {} has not finished", step.id);
+  }
+  return {};
+}
 
 void report(Instance& instance, Op op, const Key& subject, std::vector<Attr> attrs) {
   const Command command{.op = op,
@@ -69,6 +85,8 @@ Governor::Governor(Instance& instance)
 }
 
 std::string Governor::why_stopped() const {
+  watch_clock(targets_.state);
+  if (std::string why = why_standing_by(instance_); !why.empty()) return why;
   if (!std::filesystem::exists(halt_file(targets_.state))) return instance_.known_loss();
   const std::string reason = printable(trim(read_file(halt_file(targets_.state))), 200);
   return fmt::format("steward is halted{}; 'steward resume' lets it act", reason.empty() ? "" : " (" + reason + ")");
@@ -109,6 +127,7 @@ std::string Governor::objection_to(const PlannedStep& planned, const Situation& 
   if (std::string why = outside_windows(*planned.policy, situation, system_now()); !why.empty()) return why;
   if (!planned.policy->kind->changes_things()) return {};
   if (std::string why = why_stopped(); !why.empty()) return why;
+  if (std::string why = unfinished_elsewhere(instance_, planned.step.subject); !why.empty()) return why;
   const std::shared_ptr<const Snapshot> snapshot = instance_.store().snapshot();
   const NodeId subject = snapshot->find(planned.step.subject.type, planned.step.subject.ref);
   if (subject == kNoNode) return "it is no longer on record";
@@ -139,8 +158,11 @@ std::vector<Step> Governor::apply(std::optional<Time> now, bool unattended) {
   recover();
   // A forgotten --config must not count as withdrawing every policy, with its approvals and grace periods.
   if (!unattended && instance_.config()->file.empty()) return {};
+  const std::string standing_by = why_standing_by(instance_);
+  if (!unattended && !standing_by.empty()) throw Error(standing_by);
   tend(now);
   std::vector<Step> steps = with_plan(now, unattended, [&](const Plan& plan, const Situation& situation) {
+    if (!standing_by.empty()) return std::vector<Step>();
     return executor_.execute(plan, situation, [&](const PlannedStep& each) { return objection_to(each, situation); });
   });
   bool changed = false;
@@ -190,14 +212,22 @@ Step Governor::veto(const std::string& id, const std::string& reason, Time until
 Step Governor::undo(const std::string& id) {
   const std::lock_guard lock(acting_);
   recover();
-  const bool was_done = instance_.journal().find(id).value_or(Step{}).state == StepState::done;
+  const Step before = instance_.journal().find(id).value_or(Step{});
+  if (!before.actor.empty() && instance_.standby() == nullptr && instance_.config()->file.empty()) {
+    throw Error(fmt::format("the action {} is known to a standby too; name the configuration with --config", id));
+  }
   Step step = executor_.undo(id);
-  if (was_done) look_again(step);
+  if (before.state == StepState::done || before.is_unfinished()) look_again(step);
   return step;
 }
 
 void Governor::recover() {
-  for (const Step& step : executor_.recover()) look_again(step);
+  Standby* standby = instance_.standby();
+  // Meanwhile a person may have had another daemon settle them.
+  const bool is_sure = standby != nullptr &&
+                       std::ranges::any_of(instance_.journal().unsettled(), &Step::is_unfinished) &&
+                       standby->catch_up();
+  for (const Step& step : executor_.recover(is_sure ? standby->status().name : "")) look_again(step);
 }
 
 // Scans a table whose files an action changed, so that its findings follow.

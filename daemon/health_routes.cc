@@ -1,8 +1,18 @@
 #include "base/json.h"
 #include "daemon/routes.h"
+#include "daemon/standby/standby.h"
 #include "daemon/task_host.h"
 
 namespace steward::routes {
+namespace {
+
+std::string standby_metrics(const Standby* standby) {
+  if (standby == nullptr) return {};
+  return std::string("# HELP steward_acting Whether this daemon acts, and does not stand by.\n") +
+         "# TYPE steward_acting gauge\nsteward_acting " + (standby->status().acts ? "1\n" : "0\n");
+}
+
+}  // namespace
 
 HttpResponse get_health(const Call& /*call*/) {
   return {.body = R"({"status":"ok"})"};
@@ -26,7 +36,17 @@ HttpResponse get_readiness(const Call& call) {
 HttpResponse get_metrics(const Call& call) {
   return {.content_type = "text/plain; version=0.0.4; charset=utf-8",
           .body = call.instance.metrics().render(call.instance.store(), call.instance.journal()) +
-                  call.instance.tasks().metrics()};
+                  call.instance.tasks().metrics() + standby_metrics(call.instance.standby())};
+}
+
+HttpResponse get_standby(const Call& call) {
+  const Standby* standby = call.instance.standby();
+  const StandbyStatus status = standby != nullptr ? standby->status() : StandbyStatus{.acts = true};
+  return {.body = to_json_text({{"configured", standby != nullptr},
+                                {"name", status.name},
+                                {"acts", status.acts},
+                                {"actor", status.actor},
+                                {"reason", status.reason}})};
 }
 
 // What the command line needs of the daemon's configuration.

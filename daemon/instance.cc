@@ -6,10 +6,13 @@
 #include "daemon/agent_timers.h"
 #include "daemon/catalog/host.h"
 #include "daemon/chain/streams.h"
+#include "daemon/clock_watch.h"
 #include "daemon/engine_host.h"
 #include "daemon/security/audit_log.h"
 #include "daemon/security/tokens.h"
+#include "daemon/standby/standby.h"
 #include "daemon/task_host.h"
+#include "daemon/upkeep/formats.h"
 #include "protocol/types.h"
 
 namespace steward {
@@ -20,11 +23,16 @@ constexpr Duration kToleratedLag = std::chrono::minutes{5};
 // With no traffic nothing would show that storage works again, so a failure is not held against it for ever.
 constexpr Duration kStorageProblemLife = std::chrono::seconds{30};
 
+StateLock with_known_formats(StateLock lock) {
+  refuse_newer_formats(lock.folder());
+  return lock;
+}
+
 }  // namespace
 
 Instance::Instance(StateLock lock, Config config)
-    : lock_(std::move(lock)),
-      store_(lock_.folder() / "lineage.db", {.horizon = config.horizon}),
+    : lock_(with_known_formats(std::move(lock))),
+      store_(lock_.folder() / "lineage.db", {.horizon = config.horizon, .clock = trusted_now}),
       hops_(lock_.folder() / "hops.db"),
       journal_(lock_.folder() / "actions.db"),
       finding_log_(lock_.folder() / "findings.db"),
@@ -35,6 +43,8 @@ Instance::Instance(StateLock lock, Config config)
       engine_(std::make_unique<EngineHost>(*this, lock_.folder())),
       tasks_(std::make_unique<TaskHost>(*this, lock_.folder())) {
   activate_types(config_->types);
+  if (config_->standby && config_->kafka)
+    standby_ = std::make_unique<Standby>(*this, *config_->standby, *config_->kafka);
 }
 
 Instance::~Instance() = default;
@@ -51,6 +61,12 @@ void Instance::set_config(Config config) {
 }
 
 Receipt Instance::deliver(const Delivery& delivery) {
+  Receipt receipt = deliver_here(delivery);
+  if (standby_) standby_->pass_on(delivery, receipt);
+  return receipt;
+}
+
+Receipt Instance::deliver_here(const Delivery& delivery) {
   ++deliveries_;
   const Time arrived = system_now();
   try {

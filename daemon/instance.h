@@ -13,6 +13,7 @@ namespace steward {
 class AuditLog;
 class CatalogHost;
 class EngineHost;
+class Standby;
 class TaskHost;
 class Tokens;
 struct Outlet;
@@ -37,8 +38,11 @@ class Instance {
   AuditLog& audit_log() { return *audit_log_; }
   EngineHost& engine() { return *engine_; }
   TaskHost& tasks() { return *tasks_; }
+  Standby* standby() { return standby_.get(); }  // Null unless one is configured.
 
   // LineageStore::apply, counted, with the hops going to their own store.
+  Receipt deliver_here(const Delivery& delivery);
+  // The same, and to the standby.
   Receipt deliver(const Delivery& delivery);
   std::uint64_t deliveries() const { return deliveries_; }
   // Why the last delivery could not be stored, if it was recent; else empty.
@@ -80,6 +84,7 @@ class Instance {
   std::unique_ptr<Tokens> tokens_;
   std::unique_ptr<AuditLog> audit_log_;
   std::unique_ptr<CatalogHost> catalog_;
+  std::unique_ptr<Standby> standby_;
 
   // Last, since they deliver as they close.
   std::unique_ptr<EngineHost> engine_;

@@ -25,7 +25,7 @@ void commit(Instance& instance, const Delivery& records) {
     std::ranges::move(record.problem.empty() ? split(record) : std::vector{record},
                       std::back_inserter(delivery.messages));
   }
-  log_refusals(instance.deliver(delivery));
+  log_refusals(instance.deliver_here(delivery));
 }
 
 }  // namespace
@@ -33,6 +33,7 @@ void commit(Instance& instance, const Delivery& records) {
 std::unique_ptr<KafkaConsumer> consume_kafka(Instance& instance, KafkaSettings settings) {
   // Each state needs every partition, so by default no two share a group.
   if (settings.group.empty()) settings.group = "steward-" + instance.store().id();
+  if (const auto config = instance.config(); config->standby) settings.group += "-" + config->standby->name;
   const auto positions = [&instance] {
     std::vector<LogPosition> saved;
     instance.store().read_intake([&](IntakeLog& intake) { saved = intake.positions(); });

@@ -355,6 +355,14 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/ObjectList"}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/standby:
+    get:
+      operationId: get_standby
+      summary: Whether this daemon acts or stands by
+      x-commands: [standby]
+      responses:
+        "200": {$ref: "#/components/responses/Object"}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/gaps:
     get:
       operationId: get_gaps

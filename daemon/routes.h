@@ -151,6 +151,7 @@ HttpResponse get_audit(const Call& call);
 HttpResponse get_health(const Call& call);
 HttpResponse get_readiness(const Call& call);
 HttpResponse get_metrics(const Call& call);
+HttpResponse get_standby(const Call& call);
 HttpResponse get_settings(const Call& call);
 
 }  // namespace steward::routes

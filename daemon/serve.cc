@@ -11,11 +11,13 @@
 #include "daemon/agent_timers.h"
 #include "daemon/api.h"
 #include "daemon/catalog/host.h"
+#include "daemon/clock_watch.h"
 #include "daemon/engine_host.h"
 #include "daemon/http/tls.h"
 #include "daemon/kafka_intake.h"
 #include "daemon/security/tokens.h"
 #include "daemon/signals.h"
+#include "daemon/standby/standby.h"
 #include "daemon/task_files.h"
 #include "daemon/task_host.h"
 #include "daemon/version.h"
@@ -99,6 +101,7 @@ class Daemon {
     refuse_if_open_to_all(config, instance_.tokens());
     server_.use_tls(identity_of(config));
     instance_.engine().open_if_present();
+    if (Standby* standby = instance_.standby()) standby->start();
     server_.listen_unix(socket_in(config.state));
     const std::uint16_t port = server_.listen(config.listen.host, config.listen.port);
     instance_.set_address(fmt::format("{}:{}", config.listen.host, port));
@@ -118,10 +121,26 @@ class Daemon {
   ~Daemon() {
     instance_.tasks().drain();
     instance_.begin_stopping();
+    timer_.reset();
+    if (Standby* standby = instance_.standby()) standby->stop();
   }
 
   Daemon(const Daemon&) = delete;
   Daemon& operator=(const Daemon&) = delete;
+
+  // One that has just taken over does not wait for the next evaluation.
+  void follow_standby() {
+    const bool acts = instance_.standby() != nullptr && instance_.standby()->status().acts;
+    if (!std::exchange(acted_, acts) && acts) timer_->wake();
+  }
+
+  void follow_clock() {
+    try {
+      watch_clock(instance_.config()->state);
+    } catch (const std::exception& error) {
+      log(LogLevel::debug, "the kill switch cannot be set; each action tries again", {{"cause", error.what()}});
+    }
+  }
 
   void follow_kafka() { instance_.set_kafka_status(consumer_ ? std::optional(consumer_->status()) : std::nullopt); }
 
@@ -140,6 +159,9 @@ class Daemon {
   void adopt(Config config) {
     const auto old = instance_.config();
     if (config.replication != old->replication) throw Error("a change of 'engine.replication' takes a restart");
+    if (config.standby != old->standby || (config.standby && config.kafka != old->kafka)) {
+      throw Error("a change of 'standby', or of its 'kafka', takes a restart");
+    }
     if (config.state != old->state || config.listen != old->listen || config.horizon != old->horizon) {
       throw Error("a change of 'state', 'listen' or 'horizon' takes a restart");
     }
@@ -177,6 +199,7 @@ class Daemon {
   std::unique_ptr<KafkaConsumer> consumer_;
   std::optional<PolicyTimer> timer_;
   std::optional<AgentTimers> agents_;
+  bool acted_ = false;
 };
 
 }  // namespace
@@ -190,6 +213,8 @@ void serve(const std::function<Config()>& load) {
     sd_notify(0, "READY=1");
     for (int signal = 0; signal != SIGTERM && signal != SIGINT; signal = signals.wait()) {
       daemon.follow_kafka();
+      daemon.follow_standby();
+      daemon.follow_clock();
       feed_watchdog();
       if (signal != SIGHUP) continue;
       sd_notify(0, "RELOADING=1");

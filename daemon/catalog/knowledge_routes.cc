@@ -9,6 +9,7 @@
 #include "catalog/columns.h"
 #include "catalog/profile.h"
 #include "daemon/catalog/summaries.h"
+#include "daemon/clock_watch.h"
 #include "daemon/lookup.h"
 #include "daemon/routes.h"
 #include "daemon/telling.h"
@@ -61,7 +62,7 @@ struct Subject {
 };
 
 Command by_person(const Call& call, const Key& key) {
-  return {.type = key.type, .id = key.ref, .time = system_now(), .agent = std::string(kPersonPrefix) + call.by()};
+  return {.type = key.type, .id = key.ref, .time = trusted_now(), .agent = std::string(kPersonPrefix) + call.by()};
 }
 
 HttpResponse write(const Call& call, const Subject& subject, const std::string& attribute, const Json& value) {

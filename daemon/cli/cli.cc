@@ -1,12 +1,14 @@
 #include "daemon/cli/cli.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
 #include "base/error.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "daemon/cli/invocation.h"
 #include "daemon/cli/manual.h"
@@ -102,6 +104,16 @@ std::string from_environment(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+int run_with_progress(const Subcommand& subcommand, const Invocation& invocation) {
+  const ProgressLine progress(subcommand.name);
+  const bool has_no_end = subcommand.name == "serve" || subcommand.name == "agent";
+  const auto is_stdin = [](const auto& parameter) { return parameter.second == "-"; };
+  const bool reads_stdin =
+      std::ranges::count(invocation.files, "-") > 0 || std::ranges::any_of(invocation.parameters, is_stdin);
+  if (has_no_end || (reads_stdin && ::isatty(STDIN_FILENO) != 0)) end_progress();
+  return subcommand.run(invocation);
+}
+
 int parse_and_run(std::vector<const char*> arguments, Invocation& invocation) {
   CLI::App root("Steward learns what every job reads and writes, finds waste, and fixes it under your policies.",
                 "steward");
@@ -126,7 +138,7 @@ int parse_and_run(std::vector<const char*> arguments, Invocation& invocation) {
   // A nested subcommand is listed after its parent.
   std::ranges::reverse(apps);
   for (const auto& [app, subcommand] : apps) {
-    if (app->parsed() && subcommand->run) return subcommand->run(invocation);
+    if (app->parsed() && subcommand->run) return run_with_progress(*subcommand, invocation);
   }
   print_note(root.help());
   return kWrongUsage;

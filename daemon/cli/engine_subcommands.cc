@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "daemon/cli/engine_input.h"
 #include "daemon/cli/engine_request.h"
@@ -31,6 +32,7 @@ int run_query(const Invocation& invocation) {
   ApiRequest request{"POST", "query", parameters_of(invocation)};
   if (!sql && !file && ::isatty(STDIN_FILENO) != 0) {
     request.parameters.emplace("output", "timed-table");
+    end_progress();
     run_shell(config, request.parameters);
     return 0;
   }

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "daemon/cli/output.h"
 #include "daemon/cli/sink.h"
@@ -15,7 +16,7 @@ namespace {
 // A file that cannot be read costs only itself. Gives the cause if so.
 std::optional<std::string> send_file(const Path& file, Sink& sink) {
   std::optional<MessageReader> reader;
-  while (true) {
+  for (std::size_t count = 0;; ++count) {
     std::optional<Message> message;
     try {
       if (!reader) reader.emplace(MessageReader::open(file));
@@ -24,6 +25,7 @@ std::optional<std::string> send_file(const Path& file, Sink& sink) {
       return error.what();
     }
     if (!message) return std::nullopt;
+    if (count % 1024 == 0) tell_progress(message->place);
     sink.send(std::move(*message));
     if (!reader->ready()) sink.flush();
   }

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "daemon/cli/manual.h"
 #include "daemon/cli/output.h"
+#include "daemon/cli/runners.h"
 #include "daemon/upkeep/backup.h"
 #include "daemon/upkeep/doctor.h"
 #include "daemon/upkeep/integrity.h"
@@ -85,6 +86,12 @@ int run_verify(const Invocation& invocation) {
   return damage.empty() ? 0 : 1;
 }
 
+void print_standby(const Json& reply) {
+  if (!reply.value("configured", false)) return print("No standby is configured.\n");
+  const std::string state = reply.value("acts", false) ? "this daemon acts" : reply.value("reason", "");
+  print(fmt::format("{}: {}.\n", printable(reply.value("name", "")), state));
+}
+
 int run_manual(const Invocation& invocation) {
   report(invocation, {{"manual", manual_page()}}, manual_page());
   return 0;
@@ -99,6 +106,7 @@ std::vector<Subcommand> operation_subcommands() {
       {"backup", "Copy the state, even while it is in use", {{"folder", "A new folder", true}}, {}, run_backup},
       {"restore", "Verify a backup, and make a state of it", {{"folder", "The backup", true}}, {}, run_restore},
       {"verify", "Look for damage in the state", {{"backup", "Or in this backup"}}, {}, run_verify},
+      {"standby", "Show whether this daemon acts or stands by", {}, {}, query("standby", print_standby)},
       {"manual", "Print the man page", {}, {}, run_manual},
   };
 }

@@ -5,12 +5,14 @@
 #include <cstdio>
 
 #include "base/error.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "daemon/result_printer.h"
 
 namespace steward {
 
 void print(std::string_view text) {
+  end_progress();
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
   if (errno == EPIPE) throw OutputClosed();
   throw_errno("cannot write the output");
@@ -25,6 +27,7 @@ void save(const std::string& file, std::string_view text) {
 
 void print_note(std::string_view text) {
   const std::string line = std::string(text) + '\n';
+  const std::unique_lock pause = pause_progress();
   std::fwrite(line.data(), 1, line.size(), stderr);
 }
 

@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "base/progress.h"
 #include "base/sqlite_copy.h"
 #include "daemon/governor.h"
 #include "daemon/state_lock.h"
@@ -28,6 +29,7 @@ constexpr std::string_view kUnfinished = "restoring";
 constexpr int kFormat = 1;
 
 std::string sha256_of(const Path& file) {
+  tell_progress("hashing " + file.string());
   const FileDescriptor input = open_file(file, O_RDONLY);
   const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
   EVP_DigestInit(context.get(), EVP_sha256());
@@ -43,6 +45,7 @@ std::string sha256_of(const Path& file) {
 
 void copy_between(const Path& from, const Path& to, const Path& name) {
   make_folders((to / name).parent_path());
+  tell_progress("copying " + name.string());
   fs::copy_file(from / name, to / name);
 }
 
@@ -70,6 +73,7 @@ std::vector<Path> copy_databases(const Path& state, const Path& folder) {
   for (const Path& name : names) frozen.emplace_back(state / name);
   for (std::size_t at = 0; at < names.size(); ++at) {
     make_folders((folder / names[at]).parent_path());
+    tell_progress("copying " + names[at].string());
     frozen[at].copy_to(folder / names[at]);
   }
   return names;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/progress.h"
 #include "base/sqlite.h"
 #include "engine/inventory.h"
 
@@ -20,6 +21,7 @@ void add_databases(const Path& state, const Path& folder, std::vector<Path>& fou
 }
 
 void check_database(const Path& file, std::vector<std::string>& damage) {
+  tell_progress("checking " + file.string());
   try {
     Database database = Database::open_read_only(file);
     Query first = database.query("PRAGMA integrity_check(1)");
@@ -46,6 +48,7 @@ void check_tables(const Path& warehouse, std::vector<std::string>& damage) {
 
 std::vector<Path> databases_in(const Path& state) {
   std::vector<Path> found;
+  if (std::filesystem::exists(state / "standby.db")) found.emplace_back("standby.db");
   add_databases(state, "agents", found);
   if (std::filesystem::exists(state / "tasks.db")) found.emplace_back("tasks.db");
   add_databases(state, kWarehouseFolder, found);

@@ -29,9 +29,10 @@ def test_what_people_wrote_in_lineage_format_2_begins_the_history(steward):
     assert [(each["by"], each["value"]) for each in steward.json("history", "orders")] == [("ops", "Orders")]
 
 
-@pytest.mark.parametrize("format", [1, 2])
+@pytest.mark.parametrize("format", [1, 2, 3])
 def test_a_held_step_of_an_earlier_journal_keeps_its_id(steward, format):
-    later = ["other", "predicted", "measured", "bytes", "attempt", "noticed"][format - 1 :]
+    added = [["other"], ["predicted", "measured", "bytes", "attempt", "noticed"], ["actor"]]
+    later = [column for columns in added[format - 1 :] for column in columns]
     steward.ingest(*history([Task("slow", 5000)], 1, 6))
     policy = {"name": "ask", "finding": "slow_task", "action": "notify", "mode": "approve"}
     steward.configure(policies=[{**policy, "with": {"url": "http://127.0.0.1:1"}}])

@@ -1,6 +1,8 @@
 """init, doctor, backup, restore and verify."""
 
 import json
+import os
+import select
 import subprocess
 import threading
 
@@ -97,3 +99,21 @@ def test_verify_finds_a_missing_file_and_a_damaged_database(filled):
         database.seek(4096)
         database.write(b"\xff" * 65536)
     assert "lineage.db" in filled.run("verify", status=1).stdout
+
+
+def test_long_work_shows_progress_on_a_terminal_and_leaves_no_trace(steward):
+    ours, theirs = os.openpty()
+    source, feed = os.pipe()
+    command = ["setsid", "--ctty", "--wait", *steward.command("ingest", f"/dev/fd/{source}")]
+    streams = {"stdin": theirs, "stderr": theirs, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, pass_fds=[source], env=os.environ | {"TERM": "xterm"}, **streams) as process:
+        os.write(feed, lines(upsert("table", "t")).encode())
+        shown = b""
+        while f" s  /dev/fd/{source}:1".encode() not in shown:
+            assert select.select([ours], [], [], 60)[0]
+            shown += os.read(ours, 4096)
+        os.close(feed)
+        assert process.stdout.read() == b"1 accepted, 0 rejected\n"
+    assert (shown + os.read(ours, 4096)).endswith(b"\r\x1b[K")
+    for descriptor in (ours, theirs, source):
+        os.close(descriptor)

@@ -1,5 +1,6 @@
 // Preloaded into steward, it brings a fault just before the FAULT_STEP-th sync or rename, and then makes the file
-// FAULT_MARK. FAULT is "kill", "full" for a disk that stays full, or else a shell command that stands for a writer.
+// FAULT_MARK. FAULT is "kill", "full" for a disk that stays full, "broken" for syncs that fail from then on, "blip" for
+// one that does, or else a shell command that stands for a writer. A lasting fault ends when FAULT_MARK is removed.
 
 #include <dlfcn.h>
 #include <sys/stat.h>
@@ -13,22 +14,31 @@
 
 namespace {
 
-std::atomic<bool> is_full = false;
-
 std::string setting(const char* name) {
   const char* value = ::secure_getenv(name);
   return value == nullptr ? "" : value;
 }
 
-void take_step() {
+bool is_under(const char* fault) {
+  struct stat mark{};
+  return setting("FAULT") == fault && ::stat(setting("FAULT_MARK").c_str(), &mark) == 0;
+}
+
+// Gives whether the step is to fail.
+bool take_step() {
   static std::atomic<int> left = std::stoi(setting("FAULT_STEP"));
-  if (left-- != 0) return;
+  if (left-- != 0) return is_under("broken");
   std::ofstream(setting("FAULT_MARK")).close();
   const std::string fault = setting("FAULT");
-  is_full = fault == "full";
-  if (is_full) return;
+  if (fault == "full" || fault == "broken" || fault == "blip") return fault != "full";
   ::unsetenv("LD_PRELOAD");                                                     // NOLINT(concurrency-mt-unsafe)
   if (fault == "kill" || std::system(fault.c_str()) != 0) std::raise(SIGKILL);  // NOLINT(concurrency-mt-unsafe)
+  return false;
+}
+
+int fail_with(int code) {
+  errno = code;
+  return -1;
 }
 
 template <class Result = int, class... Arguments>
@@ -39,11 +49,10 @@ Result call_real(const char* name, Arguments... arguments) {
 template <class... Arguments>
 ssize_t write_unless_full(const char* name, int descriptor, Arguments... arguments) {
   struct stat status{};
-  if (!is_full || ::fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
+  if (!is_under("full") || ::fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
     return call_real<ssize_t>(name, descriptor, arguments...);
   }
-  errno = ENOSPC;
-  return -1;
+  return fail_with(ENOSPC);
 }
 
 }  // namespace
@@ -51,18 +60,15 @@ ssize_t write_unless_full(const char* name, int descriptor, Arguments... argumen
 extern "C" {
 
 int fsync(int fd) {
-  take_step();
-  return call_real("fsync", fd);
+  return take_step() ? fail_with(EIO) : call_real("fsync", fd);
 }
 
 int fdatasync(int fildes) {
-  take_step();
-  return call_real("fdatasync", fildes);
+  return take_step() ? fail_with(EIO) : call_real("fdatasync", fildes);
 }
 
 int renameat2(int oldfd, const char* old, int newfd, const char* _new, unsigned flags) noexcept {  // NOLINT
-  take_step();
-  return call_real("renameat2", oldfd, old, newfd, _new, flags);
+  return take_step() ? fail_with(EIO) : call_real("renameat2", oldfd, old, newfd, _new, flags);
 }
 
 ssize_t write(int fd, const void* buf, size_t n) {

@@ -73,7 +73,7 @@ def make_due(steward, action, table, **settings):
     govern(steward, action, FINDINGS[action], {"quiet_for": "0s"}, tiers=tiers, models={"hot_reads": 3}, **settings)
 
 
-@pytest.mark.parametrize("fault", ["kill", "full"])
+@pytest.mark.parametrize("fault", ["kill", "full", "blip"])
 @pytest.mark.parametrize("action", FINDINGS)
 def test_on_an_engine_table(steward, each_fault, action, fault):
     inserts = "".join(f"INSERT INTO t VALUES ({number}, {number % 2});" for number in range(10))
@@ -88,7 +88,7 @@ def test_on_an_engine_table(steward, each_fault, action, fault):
             assert only(steward.json("query", "SELECT id FROM t ORDER BY id"))["rows"] == rows
 
 
-@pytest.mark.parametrize("fault", ["kill", "full", "writer"])
+@pytest.mark.parametrize("fault", ["kill", "full", "blip", "writer"])
 @pytest.mark.parametrize("action", FINDINGS)
 def test_on_a_folder(steward, each_fault, tmp_path, action, fault):
     warehouse = steward.folder / "warehouse"
@@ -117,7 +117,7 @@ def test_on_a_folder(steward, each_fault, tmp_path, action, fault):
         assert steward.json("show", "ods.t")["attrs"]["location"] == str(partition.parent)
 
 
-@pytest.mark.parametrize("fault", ["kill", "full"])
+@pytest.mark.parametrize("fault", ["kill", "full", "blip"])
 @pytest.mark.parametrize("policy", TASK_POLICIES, ids=lambda policy: policy["action"])
 def test_on_the_runners_tasks(steward, each_fault, policy, fault):
     Shop(steward).govern(policy)

@@ -1,47 +1,27 @@
 """SIGKILL at seeded random moments."""
 
-import http.client
-import itertools
-import json
+import os
 import random
 import subprocess
-import threading
 import time
 
+from load import Load
+
+KILLS_UNDER_LOAD = int(os.environ.get("KILLS", "1000"))
 ROUNDS = 60
 
 
-def test_no_acknowledged_run_is_lost_or_doubled(steward):
+def test_nothing_acknowledged_is_lost_or_doubled(steward):
     rng = random.Random(1)
-    numbers = itertools.count()
-    acknowledged = set()
-
-    def send_until_killed(daemon):
-        while True:
-            name = f"r{next(numbers)}"
-            run = {"op": "UPSERT", "type": "run", "name": name, "time": "2026-03-01T00:00:00Z", "inputs": [name]}
-            try:
-                status, _ = daemon.request("/api/v1/commands", json.dumps(run | {"attrs": {"task": "load"}}))
-            except (OSError, http.client.HTTPException):
-                return
-            if status == 200:
-                acknowledged.add(name)
-
-    for _ in range(ROUNDS):
+    load = Load(steward)
+    for _ in range(KILLS_UNDER_LOAD):
         daemon = steward.serve()
-        senders = [threading.Thread(target=send_until_killed, args=(daemon,)) for _ in range(4)]
-        for sender in senders:
-            sender.start()
-        time.sleep(rng.uniform(0.02, 0.3))
-        daemon.kill()
-        for sender in senders:
-            sender.join()
-
-    runs = {each["name"] for each in steward.json("list", "run")}
-    assert len(acknowledged) > ROUNDS
-    assert acknowledged <= runs
-    assert {each["name"] for each in steward.json("show", "load")["inputs"]} == runs
-    assert [each["recent_reads"] for each in steward.json("lifecycle", "--now", "2026-03-02")][0] == len(runs)
+        with load.running_on(daemon):
+            time.sleep(rng.uniform(0.02, 0.2))
+            daemon.kill()
+    print(f"acknowledged: {len(load.runs)} runs and {len(load.inserts)} inserts")
+    assert min(len(load.runs), len(load.inserts)) > KILLS_UNDER_LOAD / 10
+    load.assert_nothing_is_lost()
 
 
 def test_every_row_stays_readable_through_compaction_and_undo(steward, shop, tree):

@@ -1,7 +1,10 @@
-"""kill -9 in mid-stream loses and doubles nothing."""
+"""Kills, partitions and a lost state lose and double nothing."""
+
+import shutil
 
 import pytest
-from real_kafka import Broker, wait_until
+from cable import Cable
+from real_kafka import Broker, free_port, wait_until
 from streams import run_event
 
 PARTITIONS = 3
@@ -83,3 +86,40 @@ def test_killing_the_broker(site, durable_broker):
 
     durable_broker.kill()
     assert site.daemon.stop() == 0
+
+
+@pytest.mark.parametrize("from_backup", [False, True])
+def test_a_lost_state_is_rebuilt_from_the_topics(site, broker, tmp_path, from_backup):
+    stream = Stream(broker, site.topic)
+    stream.publish(500)
+    site.start()
+    site.wait_for_accepted(len(stream.events))
+    site.run("backup", tmp_path / "backup")
+    backed_up = len(stream.events)
+    stream.publish(500)
+    site.daemon.kill()
+    shutil.rmtree(site.steward.state)
+
+    if from_backup:
+        site.run("restore", tmp_path / "backup")
+    site.start()
+    site.wait_for_accepted(len(stream.events) - (backed_up if from_backup else 0))
+    assert_state_is_exact(site, stream)
+
+
+def test_a_network_partition_in_mid_stream(site):
+    cable, port = Cable(), free_port()
+    with Broker(*cable.broker_properties(port), port=port) as broker:
+        site.configure(brokers=cable.address, properties={"session.timeout.ms": "6000"})
+        stream = Stream(broker.wait_until_ready(), site.topic)
+        stream.publish(1000)
+        site.start()
+        wait_until(site.accepted, "the first batch")
+        cable.cut()
+        stream.publish(1000)
+        wait_until(lambda: site.daemon.metric("steward_kafka_connected") == 0, "the outage to show")
+        assert site.accepted() < len(stream.events)
+
+        cable.mend()
+        site.wait_for_accepted(len(stream.events))
+        assert_state_is_exact(site, stream)

@@ -95,7 +95,7 @@ class Shop:
 
 
 def test_left_alone_it_gets_better_and_serves_the_same_rows(steward, wait_until, preloadable):
-    clock = preloadable(Path(__file__).with_name("moved_clock.cc"))
+    clock = preloadable(Path(__file__).parents[2] / "e2e/moved_clock.cc")
     governed, ungoverned = Shop(steward, wait_until, clock, True), Shop(steward.another(), wait_until, clock, False)
     with ThreadPoolExecutor() as pool:
         after, without = pool.map(Shop.figures, [governed, ungoverned])
