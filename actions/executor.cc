@@ -236,8 +236,7 @@ void Executor::release_expired(const Snapshot& snapshot, const Safety& safety, b
   for (Step& step : journal_.unsettled()) {
     // One with a reason is in trouble.
     if (step.state != StepState::done || clock_() < step.kept_until || !step.reason.empty()) continue;
-    const NodeId subject = snapshot.find(step.subject.type, step.subject.ref);
-    if (subject != kNoNode && !protection_of(snapshot, subject, safety).empty()) continue;
+    if (!protection_of(snapshot, step.subject, safety).empty()) continue;
     try {
       if (kind_of(step).review != nullptr && !is_reviewed) continue;
       if (!step.actor.empty()) journal_.record(step);  // It throws if a standby has taken over.

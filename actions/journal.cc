@@ -115,7 +115,7 @@ std::string to_json(const Step& step) {
   if (step.undoable && step.kept_until != kForever) json["undo_until"] = format_time(step.kept_until);
   if (!step.details.empty()) json["details"] = step.details;
   if (!step.patch.empty()) json["patch"] = step.patch;
-  if (!step.actor.empty()) json["daemon"] = step.actor;
+  if (!step.actor.empty()) json["daemon"] = step.actor.substr(0, step.actor.rfind('#'));
   if (!step.reason.empty()) json["reason"] = step.reason;
   return to_json_text(json);
 }

@@ -4,6 +4,32 @@
 #include "base/yaml.h"
 
 namespace steward {
+namespace {
+
+constexpr std::string_view kByConfiguration = "it is protected by 'safety.protect'";
+
+// Under this very name. Deleting or renaming the entity does not take that back.
+Attributes said_by_people(const Snapshot& snapshot, const Key& key) {
+  std::vector<const Field*> fields;
+  const NodeId name = snapshot.facts().names->find(key.type, key.ref);
+  if (name >= snapshot.size()) return Attributes(fields);
+  for (const Field& field : snapshot.facts().nodes[name].fields) {
+    if (field.rank == Rank::person) fields.push_back(&field);
+  }
+  return Attributes(fields);
+}
+
+std::string protection_by(const Attributes& attributes, const Ref& ref, const Safety& safety) {
+  static const Selector always{.tags = {"protected", std::string(kLegalHold)}};
+  if (const Field* hold = attributes.find(kLegalHold); hold != nullptr && hold->value != "false") {
+    const std::string why = attributes.text(kLegalHold).value_or("");
+    return "it is under a legal hold" + (why.empty() ? "" : " (" + printable(why, 200) + ")");
+  }
+  if (always.touches(ref, attributes)) return "it is protected by its tag";
+  return std::string(safety.protect.touches(ref, attributes) ? kByConfiguration : "");
+}
+
+}  // namespace
 
 void read_safety(const Yaml& section, Safety& safety) {
   const auto read_limit = [&](const Yaml& limit) {
@@ -21,14 +47,16 @@ void read_safety(const Yaml& section, Safety& safety) {
 }
 
 std::string protection_of(const Snapshot& snapshot, NodeId subject, const Safety& safety) {
-  static const Selector always{.tags = {"protected", std::string(kLegalHold)}};
-  const Attributes attributes = snapshot.attributes(subject);
-  if (const Field* hold = attributes.find(kLegalHold); hold != nullptr && hold->value != "false") {
-    const std::string why = attributes.text(kLegalHold).value_or("");
-    return "it is under a legal hold" + (why.empty() ? "" : " (" + printable(why, 200) + ")");
-  }
-  if (always.touches(snapshot, subject)) return "it is protected by its tag";
-  return safety.protect.touches(snapshot, subject) ? "it is protected by 'safety.protect'" : "";
+  const Key& key = snapshot.key(subject);
+  if (std::string why = protection_by(snapshot.attributes(subject), key.ref, safety); !why.empty()) return why;
+  if (safety.protect.touches(snapshot, subject)) return std::string(kByConfiguration);
+  return protection_by(said_by_people(snapshot, key), key.ref, safety);
+}
+
+std::string protection_of(const Snapshot& snapshot, const Key& subject, const Safety& safety) {
+  const NodeId id = snapshot.find(subject.type, subject.ref);
+  if (id != kNoNode) return protection_of(snapshot, id, safety);
+  return protection_by(said_by_people(snapshot, subject), subject.ref, safety);
 }
 
 }  // namespace steward

@@ -31,5 +31,7 @@ void read_safety(const Yaml& section, Safety& safety);
 
 // Why no policy may change it; empty if there is no such cause.
 std::string protection_of(const Snapshot& snapshot, NodeId subject, const Safety& safety);
+// The same for one that may be off the record.
+std::string protection_of(const Snapshot& snapshot, const Key& subject, const Safety& safety);
 
 }  // namespace steward

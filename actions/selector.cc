@@ -58,9 +58,13 @@ bool Selector::matches(const Snapshot& snapshot, NodeId subject) const {
 
 bool Selector::touches(const Snapshot& snapshot, NodeId subject) const {
   const Ref& ref = snapshot.key(subject).ref;
-  const Attributes attributes = snapshot.attributes(subject);
+  return touches(ref, snapshot.attributes(subject)) ||
+         (!any_matches(except, {ref.name}) && any_matches(names, every_name_of(snapshot, subject)));
+}
+
+bool Selector::touches(const Ref& ref, const Attributes& attributes) const {
   return !any_matches(except, {ref.name}) &&
-         (any_matches(names, every_name_of(snapshot, subject)) || any_matches(namespaces, {ref.ns}) ||
+         (any_matches(names, {ref.name}) || any_matches(namespaces, {ref.ns}) ||
           any_matches(owners, strings_in(attributes, "owner")) || any_matches(tags, tags_in(attributes)));
 }
 

@@ -18,6 +18,7 @@ struct Selector {
   bool matches(const Snapshot& snapshot, NodeId subject) const;
   // Any glob of any list.
   bool touches(const Snapshot& snapshot, NodeId subject) const;
+  bool touches(const Ref& ref, const Attributes& attributes) const;
 };
 
 Selector read_selector(const Yaml& where);

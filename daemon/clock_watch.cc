@@ -49,9 +49,9 @@ void watch_clock(const Path& state) {
   const std::lock_guard lock(watch().mutex);
   const Duration jump = watch().jump();
   if (jump == Duration::zero()) return;
-  if (std::filesystem::exists(halt_file(state))) {
-    watch().has_halted = true;
-  } else if (watch().has_halted) {
+  // Ending a halt that had another cause says nothing of the clock.
+  if (std::filesystem::exists(halt_file(state))) return;
+  if (watch().has_halted) {
     watch().booted += jump;
     watch().has_halted = false;
   } else {

@@ -3,6 +3,7 @@
 #include "daemon/clock_watch.h"
 #include "daemon/lookup.h"
 #include "daemon/routes.h"
+#include "daemon/standby/standby.h"
 #include "daemon/telling.h"
 #include "models/grading.h"
 
@@ -49,6 +50,11 @@ HttpResponse set_hold(const Call& call, const Json& reason) {
   }
   return {.body = to_json_text(
               {{"type", name_of(key.type)}, {"namespace", key.ref.ns}, {"name", key.ref.name}, {kLegalHold, reason}})};
+}
+
+HttpResponse switched(const Call& call, bool is_halted) {
+  if (Standby* standby = call.instance.standby()) standby->share_the_switch();
+  return {.body = to_json_text({{"halted", is_halted}})};
 }
 
 }  // namespace
@@ -105,12 +111,12 @@ HttpResponse post_veto(const Call& call) {
 HttpResponse post_halt(const Call& call) {
   const Path file = halt_file(call.instance.config()->state);
   if (!call.flag("was_done")) write_file(file, call.text("reason").value_or("") + '\n');
-  return {.body = R"({"halted":true})"};
+  return switched(call, true);
 }
 
 HttpResponse post_resume(const Call& call) {
   if (!call.flag("was_done")) std::filesystem::remove(halt_file(call.instance.config()->state));
-  return {.body = R"({"halted":false})"};
+  return switched(call, false);
 }
 
 HttpResponse post_hold(const Call& call) {

@@ -24,6 +24,24 @@ std::string why_standing_by(Instance& instance) {
   return instance.standby() != nullptr ? instance.standby()->status().reason : "";
 }
 
+void begin_work(Instance& instance) {
+  if (instance.standby() != nullptr) instance.standby()->begin_work();
+}
+
+std::string standbys_objection(Instance& instance) {
+  return instance.standby() != nullptr ? instance.standby()->objection() : "";
+}
+
+// One that came during the run, for the id that the step has by now.
+std::string veto_of(Instance& instance, const Step& step) {
+  for (const Step& veto : instance.journal().latest()) {
+    const bool stands = veto.state == StepState::vetoed && system_now() < veto.kept_until;
+    if (stands && veto.action == step.action && veto.subject == step.subject && veto.other == step.other)
+      return veto.reason;
+  }
+  return {};
+}
+
 // Another daemon may still be at work on it.
 std::string unfinished_elsewhere(Instance& instance, const Key& subject) {
   if (instance.standby() == nullptr) return {};
@@ -116,16 +134,21 @@ auto Governor::with_plan(std::optional<Time> now, bool unattended, const Use& us
 void Governor::tend(std::optional<Time> now) {
   // Without its configuration, steward does not know what is protected.
   if (instance_.config()->file.empty() || instance_.journal().unsettled().empty() || !why_stopped().empty()) return;
+  if (!standbys_objection(instance_).empty()) return;
   const Evaluation evaluation(instance_, now);
   executor_.review(evaluation.platform());
-  executor_.release_expired(evaluation.snapshot(), evaluation.config().safety, !now);
+  // Reviews take time, in which a hold or a halt may come.
+  if (!standbys_objection(instance_).empty() || !why_stopped().empty()) return;
+  executor_.release_expired(*instance_.store().snapshot(), evaluation.config().safety, !now);
 }
 
 // A run may take hours, and may have been asked to judge as of the past.
 std::string Governor::objection_to(const PlannedStep& planned, const Situation& situation) const {
   if (instance_.is_stopping()) return "steward stopped before its turn";
   if (std::string why = outside_windows(*planned.policy, situation, system_now()); !why.empty()) return why;
+  if (std::string why = standbys_objection(instance_); !why.empty()) return why;
   if (!planned.policy->kind->changes_things()) return {};
+  if (std::string why = veto_of(instance_, planned.step); !why.empty()) return why;
   if (std::string why = why_stopped(); !why.empty()) return why;
   if (std::string why = unfinished_elsewhere(instance_, planned.step.subject); !why.empty()) return why;
   const std::shared_ptr<const Snapshot> snapshot = instance_.store().snapshot();
@@ -154,10 +177,12 @@ std::vector<Step> Governor::apply(std::optional<Time> now, bool unattended) {
         Error::Kind::usage);
   }
   const std::lock_guard lock(acting_);
+  begin_work(instance_);
   const Time began = system_now();
   recover();
   // A forgotten --config must not count as withdrawing every policy, with its approvals and grace periods.
   if (!unattended && instance_.config()->file.empty()) return {};
+  instance_.refuse_without_its_standby();
   const std::string standing_by = why_standing_by(instance_);
   if (!unattended && !standing_by.empty()) throw Error(standing_by);
   tend(now);
@@ -178,6 +203,7 @@ std::vector<Step> Governor::apply(std::optional<Time> now, bool unattended) {
 
 Step Governor::approve(const std::string& id) {
   const std::lock_guard lock(acting_);
+  begin_work(instance_);
   return with_plan(std::nullopt, false, [&](const Plan& plan, const Situation&) {
     const PlannedStep* planned = &step_in(plan, id);
     if (planned->policy->mode != Mode::approve) {
@@ -211,11 +237,9 @@ Step Governor::veto(const std::string& id, const std::string& reason, Time until
 
 Step Governor::undo(const std::string& id) {
   const std::lock_guard lock(acting_);
+  begin_work(instance_);
   recover();
   const Step before = instance_.journal().find(id).value_or(Step{});
-  if (!before.actor.empty() && instance_.standby() == nullptr && instance_.config()->file.empty()) {
-    throw Error(fmt::format("the action {} is known to a standby too; name the configuration with --config", id));
-  }
   Step step = executor_.undo(id);
   if (before.state == StepState::done || before.is_unfinished()) look_again(step);
   return step;
@@ -227,7 +251,7 @@ void Governor::recover() {
   const bool is_sure = standby != nullptr &&
                        std::ranges::any_of(instance_.journal().unsettled(), &Step::is_unfinished) &&
                        standby->catch_up();
-  for (const Step& step : executor_.recover(is_sure ? standby->status().name : "")) look_again(step);
+  for (const Step& step : executor_.recover(is_sure ? standby->identity() : "")) look_again(step);
 }
 
 // Scans a table whose files an action changed, so that its findings follow.

@@ -45,6 +45,11 @@ Instance::Instance(StateLock lock, Config config)
   activate_types(config_->types);
   if (config_->standby && config_->kafka)
     standby_ = std::make_unique<Standby>(*this, *config_->standby, *config_->kafka);
+  if (standby_ || !std::filesystem::exists(lock_.folder() / kStandbyFile)) return;
+  journal_.record_through([this](const Step& step) {
+    refuse_without_its_standby();
+    return journal_.record_here(step);
+  });
 }
 
 Instance::~Instance() = default;
@@ -60,7 +65,16 @@ void Instance::set_config(Config config) {
   activate_types(config_->types);
 }
 
+void Instance::refuse_without_its_standby() const {
+  const Path file = lock_.folder() / kStandbyFile;
+  if (standby_ || !std::filesystem::exists(file)) return;
+  throw Error(
+      "this state has a standby, which must be told; give its --config, or to do without one delete " + file.string(),
+      Error::Kind::usage);
+}
+
 Receipt Instance::deliver(const Delivery& delivery) {
+  refuse_without_its_standby();
   Receipt receipt = deliver_here(delivery);
   if (standby_) standby_->pass_on(delivery, receipt);
   return receipt;

@@ -39,6 +39,7 @@ class Instance {
   EngineHost& engine() { return *engine_; }
   TaskHost& tasks() { return *tasks_; }
   Standby* standby() { return standby_.get(); }  // Null unless one is configured.
+  void refuse_without_its_standby() const;       // Throws Error if the configuration leaves out one that the state has.
 
   // LineageStore::apply, counted, with the hops going to their own store.
   Receipt deliver_here(const Delivery& delivery);

@@ -1,6 +1,7 @@
 #include "daemon/kafka_intake.h"
 
 #include "base/error.h"
+#include "daemon/standby/standby.h"
 #include "protocol/message_reader.h"
 
 namespace steward {
@@ -33,7 +34,7 @@ void commit(Instance& instance, const Delivery& records) {
 std::unique_ptr<KafkaConsumer> consume_kafka(Instance& instance, KafkaSettings settings) {
   // Each state needs every partition, so by default no two share a group.
   if (settings.group.empty()) settings.group = "steward-" + instance.store().id();
-  if (const auto config = instance.config(); config->standby) settings.group += "-" + config->standby->name;
+  if (const Standby* standby = instance.standby()) settings.group += "-" + standby->identity();
   const auto positions = [&instance] {
     std::vector<LogPosition> saved;
     instance.store().read_intake([&](IntakeLog& intake) { saved = intake.positions(); });

@@ -1216,7 +1216,7 @@ paths:
   /api/v1/sign-out:
     post:
       operationId: post_sign_out
-      summary: Revoke all of a user's tokens
+      summary: Revoke the request's token; on the socket, all of a user's
       x-commands: [ui revoke]
       parameters:
         - $ref: "#/components/parameters/by"

@@ -99,6 +99,7 @@ class Daemon {
         server_([this](const HttpRequest& request) { return api_.handle(request); }) {
     tasks::TaskSet tasks = read_tasks(config);
     refuse_if_open_to_all(config, instance_.tokens());
+    instance_.refuse_without_its_standby();
     server_.use_tls(identity_of(config));
     instance_.engine().open_if_present();
     if (Standby* standby = instance_.standby()) standby->start();

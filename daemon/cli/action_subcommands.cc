@@ -10,6 +10,7 @@
 #include "daemon/cli/output.h"
 #include "daemon/cli/runners.h"
 #include "daemon/governor.h"
+#include "daemon/standby/standby.h"
 
 namespace steward {
 namespace {
@@ -84,12 +85,16 @@ Runner set_halt(bool halts) {
       std::filesystem::remove(halt_file(state));
     }
     const char* text = halts ? "Halted. An action under way ends, and no other begins.\n" : "Policies may act again.\n";
-    print(invocation.json ? to_json_text({{"halted", halts}}) + '\n' : text);
+    bool is_taken_up = false;
     try {
-      record_switch(state, halts ? "halt" : "resume", invocation.parameters);
+      is_taken_up = record_switch(state, halts ? "halt" : "resume", invocation.parameters);
     } catch (const Error& error) {
       print_note(std::string("The audit may not have this: ") + error.what());
     }
+    if (!is_taken_up && std::filesystem::exists(state / kStandbyFile)) {
+      throw Error("the switch is set here, but the other daemons have not been told; run this on one of them too");
+    }
+    print(invocation.json ? to_json_text({{"halted", halts}}) + '\n' : text);
     return 0;
   };
 }

@@ -35,18 +35,19 @@ std::map<std::string, std::string> login_headers() {
 
 }  // namespace
 
-void record_switch(const Path& state, const std::string& route, Parameters parameters) {
+bool record_switch(const Path& state, const std::string& route, Parameters parameters) {
   constexpr int kDone = 200;
   if (const std::optional<StateLock> lock = StateLock::try_acquire(state)) {
     AuditLog(state / "audit.db").begin({system_now(), login_name(), "socket", route, to_json_text(parameters), kDone});
-    return;
+    return false;
   }
   parameters["was_done"] = "true";
-  http_call({.method = "POST",
-             .url = fmt::format("http://localhost{}{}{}", kPrefix, route, query_string(parameters)),
-             .headers = login_headers(),
-             .timeout = std::chrono::seconds{2},
-             .unix_socket = socket_in(state)});
+  return http_call({.method = "POST",
+                    .url = fmt::format("http://localhost{}{}{}", kPrefix, route, query_string(parameters)),
+                    .headers = login_headers(),
+                    .timeout = std::chrono::seconds{2},
+                    .unix_socket = socket_in(state)})
+      .ok();
 }
 
 Client::Client(const Config& config) : state_(config.state) {

@@ -17,7 +17,8 @@ struct ApiRequest {
 };
 
 // Puts a use of the kill switch into the audit. It never waits for the state, and throws Error if it cannot reach it.
-void record_switch(const Path& state, const std::string& route, Parameters parameters);
+// Gives whether a daemon has taken it up.
+bool record_switch(const Path& state, const std::string& route, Parameters parameters);
 
 // The way to a state: through the daemon that holds it, or else by opening it. Any thread may call any method.
 class Client {

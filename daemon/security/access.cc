@@ -27,10 +27,8 @@ bool is_from_a_strange_page(const HttpRequest& request) {
 }
 
 std::optional<Bearer> bearer_of(const HttpRequest& request, Tokens& tokens) {
-  constexpr std::string_view kScheme = "bearer ";
-  const std::string authorization = header(request, "authorization");
-  if (!to_lower(authorization).starts_with(kScheme)) return std::nullopt;
-  return tokens.bearer_of(trim(std::string_view(authorization).substr(kScheme.size())), system_now());
+  const std::string token = token_in(request);
+  return token.empty() ? std::nullopt : tokens.bearer_of(token, system_now());
 }
 
 std::optional<HttpResponse> judge_bearer(const Bearer& bearer, Reach reach) {
@@ -54,6 +52,12 @@ std::optional<HttpResponse> judge_stranger(const HttpRequest& request, Reach rea
 }
 
 }  // namespace
+
+std::string token_in(const HttpRequest& request) {
+  constexpr std::string_view kScheme = "bearer ";
+  const std::string authorization = header(request, "authorization");
+  return to_lower(authorization).starts_with(kScheme) ? std::string(trim(authorization.substr(kScheme.size()))) : "";
+}
 
 Admission admit(const HttpRequest& request, Reach reach, Tokens& tokens, bool requires_token) {
   if (reach == Reach::anyone) return {};

@@ -22,4 +22,7 @@ struct Admission {
 
 Admission admit(const HttpRequest& request, Reach reach, Tokens& tokens, bool requires_token);
 
+// Empty if it carries none.
+std::string token_in(const HttpRequest& request);
+
 }  // namespace steward

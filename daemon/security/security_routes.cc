@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "daemon/routes.h"
+#include "daemon/security/access.h"
 #include "daemon/security/audit_log.h"
 #include "daemon/security/tokens.h"
 
@@ -59,8 +60,11 @@ HttpResponse post_sign_in(const Call& call) {
 }
 
 HttpResponse post_sign_out(const Call& call) {
-  if (!call.bearer && !call.request.from_unix_socket) return error_response(403, "you are not signed in");
-  return revoke(call, call.by());
+  if (!call.bearer) {
+    return call.request.from_unix_socket ? revoke(call, call.by()) : error_response(403, "you are not signed in");
+  }
+  const std::int64_t revoked = call.instance.tokens().revoke_one(token_in(call.request));
+  return {.body = to_json_text({{"user", call.bearer->user}, {"revoked", revoked}})};
 }
 
 HttpResponse get_tokens(const Call& call) {

@@ -70,6 +70,12 @@ std::vector<Tokens::Issued> Tokens::valid_at(Time now) {
   return all;
 }
 
+std::int64_t Tokens::revoke_one(std::string_view token) {
+  const std::string hash = hash_of(token);
+  const std::lock_guard lock(mutex_);
+  return database().run("DELETE FROM token WHERE hash = ?", hash);
+}
+
 std::int64_t Tokens::revoke(const std::string& user) {
   const std::lock_guard lock(mutex_);
   return database().run("DELETE FROM token WHERE user = ?", user);

@@ -26,6 +26,7 @@ class Tokens {
   std::vector<Issued> valid_at(Time now);  // By user.
   // All of the user's, and how many those were.
   std::int64_t revoke(const std::string& user);
+  std::int64_t revoke_one(std::string_view token);
 
  private:
   Database& database();

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "daemon/instance.h"
+#include "daemon/standby/standby.h"
 
 namespace steward {
 namespace {
@@ -13,30 +14,23 @@ namespace {
 using namespace std::chrono_literals;
 using Kind = Utterance::Kind;
 
-KafkaSettings settings_of(const Config& config) {
-  KafkaSettings settings = config.kafka.value_or(KafkaSettings());
-  const StandbySettings standby = config.standby.value_or(StandbySettings());
+KafkaSettings settings_of(KafkaSettings settings, const StandbySettings& standby) {
   settings.topics = {standby.topic};
   const auto patience = std::chrono::ceil<std::chrono::milliseconds>(std::min<Duration>(standby.timeout, 20s));
   settings.properties.try_emplace("message.timeout.ms", std::to_string(patience.count()));
   return settings;
 }
 
-std::string random_name() {
-  std::random_device random;
-  return fmt::format("{:08x}{:08x}", random(), random());
-}
-
 }  // namespace
 
-SharedLog::SharedLog(Instance& instance)
+SharedLog::SharedLog(Instance& instance, const StandbySettings& settings, KafkaSettings kafka, std::string identity)
     : instance_(instance),
-      name_(instance.config()->standby.value_or(StandbySettings()).name),
-      timeout_(instance.config()->standby.value_or(StandbySettings()).timeout),
-      settings_(settings_of(*instance.config())),
-      process_(random_name()),
+      identity_(std::move(identity)),
+      timeout_(settings.timeout),
+      settings_(settings_of(std::move(kafka), settings)),
+      process_(fmt::format("{:08x}", std::random_device()())),
       log_(settings_),
-      file_(instance.config()->state / "standby.db") {
+      file_(instance.config()->state / kStandbyFile) {
   const bool has_a_past = instance.store().snapshot()->size() > 0;
   succession_ = file_.load().value_or(Succession{.origin = has_a_past ? instance.store().id() : ""});
   file_.save(succession_);
@@ -47,15 +41,14 @@ SharedLog::~SharedLog() = default;
 
 SharedLog::View SharedLog::view() const {
   const std::lock_guard lock(mutex_);
-  return {succession_, own_term_ == succession_.term && succession_.actor == name_,
+  return {succession_, own_term_ == succession_.term && succession_.actor == identity_ && !succession_.has_resigned,
           std::chrono::floor<Duration>(SteadyClock::now() - heard_)};
 }
 
 Verdict SharedLog::say(Utterance utterance) {
   std::unique_lock lock(mutex_);
-  utterance.from = name_;
+  utterance.from = identity_;
   utterance.nonce = fmt::format("{}-{}", process_, ++said_);
-  utterance.term = own_term_;
   if (utterance.kind == Kind::claim) utterance.text = succession_.origin;
   const auto awaited = awaited_.try_emplace(utterance.nonce).first;
   lock.unlock();
@@ -126,7 +119,8 @@ std::int64_t SharedLog::find_place() {
   record_gap(expected, bounds.start, "the topic no longer holds all actions, vetoes and halts");
   succession_.next_offset = bounds.start;
   succession_.term = own_term_ = -1;
-  succession_.actor = "another daemon";  // So that a claim waits for silence.
+  succession_.actor = "another daemon";
+  succession_.has_resigned = false;  // So that a claim waits for silence.
   file_.save(succession_);
   return bounds.start;
 }
@@ -143,7 +137,8 @@ void SharedLog::take(const std::string& record) {
   const bool is_claim = utterance.kind == Kind::claim;
   const std::string& origin = utterance.text;
   if (is_claim && !origin.empty() && origin != instance_.store().id() && origin != next.known_origin) {
-    record_gap(next.next_offset, next.next_offset, utterance.from + " knows things from before it had a standby");
+    record_gap(next.next_offset, next.next_offset,
+               utterance.from.substr(0, utterance.from.rfind('#')) + " knows things from before it had a standby");
     next.known_origin = origin;
   }
   const Verdict verdict = next.take(utterance, instance_.journal());

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <thread>
 
+#include "daemon/config.h"
 #include "daemon/standby/succession.h"
 #include "protocol/kafka/partition_log.h"
 
@@ -13,7 +14,7 @@ class Instance;
 // The daemons' own topic, followed into the journal by a thread of its own. Any thread may call any method.
 class SharedLog {
  public:
-  explicit SharedLog(Instance& instance);
+  SharedLog(Instance& instance, const StandbySettings& settings, KafkaSettings kafka, std::string identity);
   ~SharedLog();
 
   struct View {
@@ -23,7 +24,7 @@ class SharedLog {
   };
   View view() const;
 
-  // Appends it in this daemon's name and term, and waits until it has been read back. Throws Error of kind
+  // Appends it in this daemon's name, and waits until it has been read back. Throws Error of kind
   // `unavailable` if that fails; it may then take effect all the same.
   Verdict say(Utterance utterance);
   // Whether all that the topic holds has been read. Throws Error if no broker answers, and an outage is no silence.
@@ -37,7 +38,7 @@ class SharedLog {
   void record_gap(std::int64_t expected, std::int64_t resumed, const std::string& cause);
 
   Instance& instance_;
-  const std::string name_;
+  const std::string identity_;
   const Duration timeout_;
   const KafkaSettings settings_;
   const std::string process_;  // Random.

@@ -18,7 +18,7 @@ void create_format_1(Database& database) {
     CREATE TABLE succession (
       one INTEGER PRIMARY KEY, next_offset INTEGER NOT NULL, term INTEGER NOT NULL, actor TEXT NOT NULL,
       is_halted INTEGER NOT NULL, halt TEXT NOT NULL, origin TEXT NOT NULL, known_origin TEXT NOT NULL,
-      has_halt_file INTEGER NOT NULL);
+      has_halt_file INTEGER NOT NULL, has_resigned INTEGER NOT NULL);
   )");
 }
 
@@ -130,9 +130,12 @@ Verdict Succession::take(const Utterance& utterance, Journal& journal) {
   // A later term than any seen was claimed before this daemon's first record.
   if (utterance.kind == Kind::claim || (utterance.term > term && utterance.term < offset)) {
     term = utterance.kind == Kind::claim ? offset : utterance.term;
+    // Each keeps its held steps to itself, and those of an earlier turn may have lapsed since.
+    if (!actor.empty() && actor != utterance.from) journal.replace_held({});
     actor = utterance.from;
+    has_resigned = false;
   }
-  const bool is_in_term = utterance.term == term && utterance.from == actor;
+  const bool is_in_term = utterance.term == term && utterance.from == actor && !has_resigned;
   switch (utterance.kind) {
     case Kind::claim:
     case Kind::look:
@@ -142,7 +145,7 @@ Verdict Succession::take(const Utterance& utterance, Journal& journal) {
       halt = utterance.kind == Kind::halt ? std::optional(utterance.text) : std::nullopt;
       return Verdict::taken;
     case Kind::resign:
-      if (is_in_term) actor.clear();
+      has_resigned |= is_in_term;
       [[fallthrough]];
     case Kind::beat:
       return is_in_term ? Verdict::taken : Verdict::fenced;
@@ -159,11 +162,13 @@ SuccessionFile::SuccessionFile(const Path& file) : database_(open_succession(fil
 
 std::optional<Succession> SuccessionFile::load() {
   Query row = database_.query(
-      "SELECT next_offset, term, actor, is_halted, halt, origin, known_origin, has_halt_file FROM succession");
+      "SELECT next_offset, term, actor, is_halted, halt, origin, known_origin, has_halt_file, has_resigned FROM "
+      "succession");
   if (!row.next()) return std::nullopt;
   return Succession{.next_offset = row.integer(0),
                     .term = row.integer(1),
                     .actor = row.text(2),
+                    .has_resigned = row.integer(8) != 0,
                     .halt = row.integer(3) != 0 ? std::optional(row.text(4)) : std::nullopt,
                     .origin = row.text(5),
                     .known_origin = row.text(6),
@@ -172,9 +177,9 @@ std::optional<Succession> SuccessionFile::load() {
 
 void SuccessionFile::save(const Succession& succession) {
   const std::string reason = succession.halt.value_or("");
-  database_.run("INSERT OR REPLACE INTO succession VALUES (1, ?,?,?,?,?,?,?,?)", succession.next_offset,
+  database_.run("INSERT OR REPLACE INTO succession VALUES (1, ?,?,?,?,?,?,?,?,?)", succession.next_offset,
                 succession.term, succession.actor, std::int64_t{succession.halt.has_value()}, reason, succession.origin,
-                succession.known_origin, std::int64_t{succession.has_halt_file});
+                succession.known_origin, std::int64_t{succession.has_halt_file}, std::int64_t{succession.has_resigned});
 }
 
 }  // namespace steward

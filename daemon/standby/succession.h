@@ -12,7 +12,7 @@ struct Utterance {
   enum class Kind : std::uint8_t { claim, beat, resign, look, step, halt, resume };
 
   Kind kind = Kind::look;
-  std::string from;
+  std::string from;        // A daemon's name, and after a # what tells its state from a namesake's.
   std::string nonce;       // By which its sender knows it again.
   std::int64_t term = -1;  // The offset of the claim under which the sender acts.
   std::string text;        // A halt's reason, or a claim's Succession::origin.
@@ -31,7 +31,8 @@ enum class Verdict : std::uint8_t {
 struct Succession {
   std::int64_t next_offset = 0;
   std::int64_t term = -1;  // The latest claim wins, so one who begins in mid-log soon agrees with the others.
-  std::string actor;       // Empty once it has resigned.
+  std::string actor;       // Who made it.
+  bool has_resigned = true;
   std::optional<std::string> halt;
 
   // These are of this daemon alone.

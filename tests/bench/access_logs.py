@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 STEWARD = os.environ.get("STEWARD", "build/steward")
-LINES = 2_000_000
+LINES = 2_000_000 // int(os.environ.get("BENCH_SHRINK", "1"))
 TABLES = 500
 AWK = r"""$1 ~ /allowed=true/ && $4 == "cmd=open" { sub("/dt=.*", "", $5); seen[substr($1, 1, 13) $2 $5] = 1 }
 END { for (each in seen) count++; print count }"""

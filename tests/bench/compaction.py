@@ -83,7 +83,7 @@ def by_spark(table, folder, expected):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--files", type=int, default=1000)
+    parser.add_argument("--files", type=int, default=1000 // int(os.environ.get("BENCH_SHRINK", "1")))
     parser.add_argument("--rows", type=int, default=20_000, help="in each file")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--only", nargs="*", default=["steward", "duckdb", "spark"])

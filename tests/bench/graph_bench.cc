@@ -15,7 +15,7 @@
 namespace steward::bench {
 namespace {
 
-constexpr std::size_t kTasks = 500'000;
+const std::size_t kTasks = sized(500'000);
 constexpr std::size_t kInputs = 19;
 constexpr std::size_t kSourceTables = 5'000;
 constexpr std::size_t kInACommit = 5'000;
@@ -54,7 +54,7 @@ Command service(std::size_t i) {
           .id = {.name = fmt::format("service_{}", i)},
           .time = bench_time({}),
           .attrs = {{"grade", i % 10 == 0 ? R"("P0")" : R"("P1")"}},
-          .inputs = {{{.name = table_name(i * 499)}}}};
+          .inputs = {{{.name = table_name(i * (kTasks / 1'000 - 1))}}}};
 }
 
 void graph_build(benchmark::State& state) {

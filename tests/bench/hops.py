@@ -3,6 +3,7 @@
 import argparse
 import http.client
 import json
+import os
 import sqlite3
 import sys
 import tempfile
@@ -79,7 +80,9 @@ def by_sqlite(folder, windows):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--messages", type=int, default=500_000, help="in each window")
+    parser.add_argument(
+        "--messages", type=int, default=500_000 // int(os.environ.get("BENCH_SHRINK", "1")), help="in each window"
+    )
     messages = parser.parse_args().messages
     start = datetime.now(UTC) - WINDOWS * WINDOW
 

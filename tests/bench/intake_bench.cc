@@ -11,11 +11,11 @@
 namespace steward::bench {
 namespace {
 
-constexpr std::size_t kCommands = 500'000;
+const std::size_t kCommands = sized(500'000);
 constexpr std::size_t kInACommit = 10'000;  // As the transports do.
 constexpr std::size_t kInAGroup = 20'000;   // Four senders' deliveries commit two at a time on average.
 constexpr std::size_t kNightlyTasks = 10'000;
-constexpr std::size_t kWide = 10'000;
+const std::size_t kWide = sized(10'000);
 
 constexpr const char* kPeerSchema = R"(
   CREATE TABLE entity (name TEXT PRIMARY KEY, time INTEGER, attrs TEXT);
@@ -68,7 +68,7 @@ void insert_rows(Database& database, const Command& command) {
 }
 
 void report_rate(benchmark::State& state) {
-  state.counters["commands_per_s"] = benchmark::Counter(kCommands, benchmark::Counter::kIsRate);
+  state.counters["commands_per_s"] = benchmark::Counter(static_cast<double>(kCommands), benchmark::Counter::kIsRate);
 }
 
 void ingest(benchmark::State& state, Command (*make)(std::size_t)) {
@@ -184,7 +184,7 @@ BENCHMARK(write_wide_table)->Iterations(100);
 BENCHMARK(write_wide_table_sqlite)->Iterations(100);
 BENCHMARK(list_readers)->Iterations(200);
 BENCHMARK(list_readers_sqlite)->Iterations(200);
-BENCHMARK(restart_after_nights)->Arg(7)->Arg(365)->Apply(once);
+BENCHMARK(restart_after_nights)->Arg(36)->Arg(365)->Apply(once);
 
 }  // namespace
 }  // namespace steward::bench

@@ -12,7 +12,7 @@ from typing import Any
 
 BINARY = os.environ.get("STEWARD", str(Path(__file__).resolve().parents[2] / "build/steward"))
 START = 1_772_323_200_000
-STAGES = 400
+STAGES = 400 // int(os.environ.get("BENCH_SHRINK", "1"))
 TASKS = 500
 SQL = "org.apache.spark.sql.execution.ui.SparkListenerSQLExecution"
 Event = dict[str, Any]

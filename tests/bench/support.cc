@@ -9,6 +9,11 @@
 
 namespace steward::bench {
 
+std::size_t sized(std::size_t whole) {
+  const char* shrink = ::secure_getenv("BENCH_SHRINK");
+  return shrink == nullptr ? whole : whole / std::stoul(shrink);
+}
+
 Path bench_file(const std::string& name) {
   const char* folder = ::secure_getenv("STEWARD_BENCH_DIR");
   if (folder == nullptr) throw Error("set STEWARD_BENCH_DIR, or run scripts/test-full bench");

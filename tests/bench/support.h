@@ -8,6 +8,9 @@
 
 namespace steward::bench {
 
+// A benchmark's size, divided by BENCH_SHRINK.
+std::size_t sized(std::size_t whole);
+
 // A file in STEWARD_BENCH_DIR, which must be on a real disk for durability to cost what it does.
 Path bench_file(const std::string& name);
 // The same, with whatever an earlier run left removed.

@@ -51,7 +51,7 @@ def timed(label: str, command: list[str]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--files", type=int, default=100_000)
+    parser.add_argument("--files", type=int, default=100_000 // int(os.environ.get("BENCH_SHRINK", "1")))
     parser.add_argument("--tables", type=int, default=100)
     options = parser.parse_args()
     steward = os.environ.get("STEWARD", "build/steward")

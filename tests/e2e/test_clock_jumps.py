@@ -84,3 +84,13 @@ def test_a_hold_is_never_lost_in_silence_to_a_clock_set_back(steward, clock):
     daemon.stop()
     steward.serve(clock.environment)
     assert "was the clock set back?" in steward.run("hold", "lift", "t", status=1).stderr
+
+
+def test_ending_another_halt_does_not_accept_a_jump(steward, clock, wait_until):
+    steward.serve(clock.environment)
+    steward.run("halt", "--reason", "maintenance")
+    clock.set_ahead(days=30)
+    steward.run("plan")
+    steward.run("resume")
+    wait_until((steward.state / "HALT").exists)
+    assert "the clock jumped" in (steward.state / "HALT").read_text()

@@ -166,3 +166,9 @@ def test_a_wrong_key_is_named(steward, tmp_path):
     certify(tmp_path)
     steward.configure(tls={"certificate": "chain.pem", "key": tmp_path / "key.pem"})
     assert "key.pem is not the certificate's key" in steward.run("serve", "--listen", ":0", status=2).stderr
+
+
+def test_signing_out_revokes_only_the_token_that_asks(steward, locked):
+    reader, operator = (steward.json("tokens", "create", "ann", "--role", role) for role in ("reader", "operator"))
+    assert locked.request("/api/v1/sign-out", "", {"Authorization": f"Bearer {reader['token']}"})[0] == 200
+    assert [each["role"] for each in steward.json("tokens") if each["user"] == "ann"] == [operator["role"]]

@@ -4,6 +4,7 @@ import argparse
 import http.client
 import itertools
 import json
+import os
 import random
 import sqlite3
 import statistics
@@ -162,7 +163,7 @@ def main():
     parts = {"accuracy": accuracy, "distinct": distinct, "speed": speed}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="*", choices=parts, default=list(parts))
-    parser.add_argument("--entities", type=int, default=1_000_000)
+    parser.add_argument("--entities", type=int, default=1_000_000 // int(os.environ.get("BENCH_SHRINK", "1")))
     parser.add_argument("--alone", action="store_true", help="leave the peer out of the speed's")
     options = parser.parse_args()
     for name in options.only:

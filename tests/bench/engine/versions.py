@@ -5,6 +5,7 @@ The rows are ad clicks: 30 days, 5,000 advertisers and 10 countries make 1.5M ke
 
 import argparse
 import json
+import os
 import subprocess
 import tempfile
 import time
@@ -116,7 +117,8 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, help="holds the temporary files, which take 3 GB")
     with tempfile.TemporaryDirectory(dir=parser.parse_args().folder) as name:
         folder = Path(name)
-        time_updates(Engine(folder / "large", timeout=None), write_batches(folder / "1M", 20, 10**6), 10**6)
+        large = write_batches(folder / "1M", 20 // int(os.environ.get("BENCH_SHRINK", "1")), 10**6)
+        time_updates(Engine(folder / "large", timeout=None), large, 10**6)
         engine, files = Engine(folder / "small", timeout=None), write_batches(folder / "10K", 1009, 10**4)
         time_updates(engine, files[:1000], 10**4)
         compare_with_base(engine, "after 1,000 versions")

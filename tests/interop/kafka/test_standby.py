@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from cable import Cable
 from real_kafka import Broker, free_port, wait_until
-from streams import table
+from streams import numbered, table, tables
 
 
 def ago(days):
@@ -85,6 +85,19 @@ def cold(name):
     return [json.dumps({"op": "UPSERT", **each}) for each in (watch, {"type": "table", "name": name, "time": ago(365)})]
 
 
+def blocked(webhook):
+    """Gives two events: a post has arrived, and it may be answered."""
+    arrived, may_answer = threading.Event(), threading.Event()
+    webhook.on_post = lambda: webhook.received[1:] or (arrived.set(), may_answer.wait(60))
+    return arrived, may_answer
+
+
+def two_owners():
+    """Each is told by a call of its own."""
+    owned = [json.dumps(json.loads(cold(name)[1]) | {"attrs": {"owner": name}}) for name in ("a", "b")]
+    return "\n".join([cold("a")[0], *owned])
+
+
 def told(webhook):
     return sorted(finding["subject"] for _, body in webhook.received for finding in body["findings"])
 
@@ -124,11 +137,9 @@ def test_one_that_is_cut_off_does_not_act_on_what_it_knows(pair, cable, far_brok
 
 
 def test_one_that_was_frozen_in_mid_action_ends_it_and_begins_no_other(pair, far_broker, topic, webhook):
-    arrived, may_answer = threading.Event(), threading.Event()
-    webhook.on_post = lambda: (arrived.set(), may_answer.wait(60))
+    arrived, may_answer = blocked(webhook)
     oslo, bergen = pair(**notifying(webhook))
-    owned = [json.dumps(json.loads(cold(name)[1]) | {"attrs": {"owner": name}}) for name in ("a", "b")]
-    oslo.daemon.request("/api/v1/commands", "\n".join([cold("a")[0], *owned]))
+    oslo.daemon.request("/api/v1/commands", two_owners())
     assert arrived.wait(60)
     oslo.daemon.process.send_signal(signal.SIGSTOP)
     may_answer.set()
@@ -219,3 +230,62 @@ def test_records_that_expired_unread_hold_all_actions(steward, far_broker, topic
     oslo = Member(steward, "oslo", far_broker.address, topic).start()
     wait_until(oslo.acts, "its claim")
     assert oslo.daemon.metric("steward_open_gaps") == 1
+
+
+def test_one_that_regains_its_turn_drops_its_old_plan(pair, webhook):
+    arrived, may_answer = blocked(webhook)
+    oslo, bergen = pair(**notifying(webhook))
+    oslo.daemon.request("/api/v1/commands", two_owners())
+    assert arrived.wait(60)
+    oslo.daemon.process.send_signal(signal.SIGSTOP)
+    wait_until(lambda: bergen.steps("done"), "the standby to do the other")
+    bergen.daemon.stop()
+    oslo.daemon.process.send_signal(signal.SIGCONT)
+    wait_until(lambda: oslo.steps("done") and oslo.acts(), "its next turn")
+    may_answer.set()
+    wait_until(lambda: len(oslo.steps("done")) == 2, "the first to end")
+    oslo.run("apply")
+    assert told(webhook) == ["a", "b"]
+
+
+def test_a_namesake_leaves_the_action_under_way_alone(pair, steward, far_broker, topic, webhook):
+    arrived, may_answer = blocked(webhook)
+    oslo, _ = pair(**notifying(webhook))
+    far_broker.publish(topic, cold("t"))
+    assert arrived.wait(60)
+    namesake = Member(steward.another(), "oslo", far_broker.address, topic, **notifying(webhook)).start()
+    wait_until(lambda: namesake.steps("running"), "the namesake to read the journal")
+    namesake.run("undo", "none", status=1)  # Like any act, it first rolls back what is its own and unfinished.
+    may_answer.set()
+    wait_until(lambda: namesake.steps("done"), "the action to end")
+    assert oslo.acts()
+
+
+def test_one_that_takes_over_first_reads_what_is_waiting(pair, far_broker, topic, webhook):
+    oslo, bergen = pair(**notifying(webhook))
+    bergen.daemon.process.send_signal(signal.SIGSTOP)
+    oslo.daemon.stop()
+    far_broker.publish(topic, [*tables(numbered("t", 30_000)), table("last")])
+    bergen.daemon.process.send_signal(signal.SIGCONT)
+    wait_until(lambda: bergen.json("standby")["acts"], "the takeover")
+    assert bergen.daemon.request("/api/v1/entity?name=last")[0] == 200
+
+
+def test_a_halt_is_shared_before_it_is_confirmed(pair):
+    oslo, bergen = pair()
+    oslo.run("halt")
+    oslo.daemon.kill()
+    wait_until(bergen.acts, "the takeover")
+    assert (bergen.steward.state / "HALT").exists()
+    assert "have not been told" in oslo.run("resume", status=1).stderr
+
+
+def test_a_state_with_a_standby_takes_no_change_without_it(pair):
+    oslo, _ = pair()
+    oslo.run("ingest", "-", input=table("t"))
+    oslo.daemon.stop()
+    oslo.steward.configure()
+    for command in (["hold", "place", "t", "--reason", "a lawsuit"], ["apply"], ["serve", "--listen", ":0"]):
+        assert "this state has a standby" in oslo.run(*command, status=2).stderr
+    (oslo.steward.state / "standby.db").unlink()
+    oslo.run("hold", "place", "t", "--reason", "a lawsuit")
