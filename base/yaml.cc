@@ -107,6 +107,7 @@ std::string_view advice_on(std::string_view text, const YAML::Mark& mark) {
   const bool goes_on_after_quotes = has(": \"") && has("\" ") && !has("{");
   if (has(": *") || has(": @") || goes_on_after_quotes)
     return "; a value that begins with *, @ or \" needs quotes around all of it";
+  if (has("\xC2\xA0")) return "; this line holds a no-break space, so type it anew";
   return text.starts_with('\t') ? "; indent with spaces, not tabs" : "";
 }
 

@@ -61,6 +61,12 @@ char unescape(char letter) {
   return at == std::string_view::npos ? letter : kMeanings[at];
 }
 
+// Beyond ASCII, all but the no-break space and the ideographic one count as letters.
+bool starts_with_letter(std::string_view text) {
+  return !text.empty() && starts_word(text.front()) && !text.starts_with("\xC2\xA0") &&
+         !text.starts_with("\xE3\x80\x80");
+}
+
 }  // namespace
 
 Lexer::Lexer(std::string_view text, Dialect dialect, Variables& variables, Offset base)
@@ -195,7 +201,7 @@ Token Lexer::scan_word() {
   while (true) {
     while (position_ < text_.size() && kPlainLetters[static_cast<unsigned char>(text_[position_])]) ++position_;
     if (at() == ' ') break;
-    const bool is_letter = (starts_word(at()) && !looks_at("\xC2\xA0") && !looks_at("\xE3\x80\x80")) || is_digit(at());
+    const bool is_letter = starts_with_letter(text_.substr(position_)) || is_digit(at());
     const bool is_dollar = at() == '$' && keeps_dollar_plain(at(1)) && (delimiter_.empty() || !looks_at(delimiter_));
     if (is_letter || is_dollar) {
       ++position_;
@@ -243,8 +249,8 @@ Token Lexer::scan_number() {
     position_ = begin;
     return scan_word();
   }
-  if (!starts_word(at())) return token_from(TokenKind::number, begin);
-  while (starts_word(at()) || is_digit(at())) ++position_;
+  if (!starts_with_letter(text_.substr(position_))) return token_from(TokenKind::number, begin);
+  while (starts_with_letter(text_.substr(position_)) || is_digit(at())) ++position_;
   const std::string suffix = to_upper(text_.substr(digits_end, position_ - digits_end));
   const bool is_radix =
       text_[begin] == '0' && digits_end == begin + 1 && (suffix[0] == 'X' || suffix[0] == 'B' || suffix[0] == 'O');

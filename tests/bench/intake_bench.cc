@@ -86,7 +86,7 @@ void ingest_sqlite(benchmark::State& state, Command (*make)(std::size_t)) {
   while (state.KeepRunning()) {
     for (std::size_t begin = 0; begin < kCommands; begin += kInAGroup) {
       database.transact([&] {
-        for (const Command& command : std::span(commands).subspan(begin, kInAGroup)) insert_rows(database, command);
+        for (std::size_t i = begin; i < std::min(begin + kInAGroup, kCommands); ++i) insert_rows(database, commands[i]);
       });
     }
   }

@@ -9,6 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from commands import upsert
 from engine_samples import ORDERS
 from spark_events import Log, insert, scan
 
@@ -101,7 +102,9 @@ def prepared(script, steward):
         steward.run("scan", "warehouse", steward.folder / "landing")
         script = script.replace("3b6635a3ed82", steward.json("plan")[0]["id"])
     if "rejected show 3" in script:
-        steward.run("ingest", "-", input="{}\n" * 3, status=1)
+        too_old = [upsert("run", name, "2020-01-01T00:00:00Z", attrs={"task": "old"}) for name in "abc"]
+        steward.ingest(*too_old, status=1)
+        steward.configure(steward.config.read_text() + "horizon: 20000d\n")
     if "steward ui" in script and "serve" not in script:
         steward.serve()
     if "3f9c01aa-1207" in script:

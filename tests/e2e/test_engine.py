@@ -259,3 +259,9 @@ def test_a_kill_loses_no_answered_write_and_the_tables_are_mended(steward):
     assert "a" in upstream(steward, "b")
     steward.run("query", "SELECT 1")
     assert {each["name"]: each["attrs"]["rows"] for each in steward.json("list", "table")} == {"a": 1, "b": 1}
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u3000"])
+def test_a_pasted_space_parts_words_and_numbers(steward, space):
+    (result,) = steward.json("query", "SELECT 1 AS n, 2.5 * 2 AS m".replace(" ", space))
+    assert result["rows"] == [[1, 5]]
