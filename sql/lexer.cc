@@ -61,10 +61,9 @@ char unescape(char letter) {
   return at == std::string_view::npos ? letter : kMeanings[at];
 }
 
-// Beyond ASCII, all but the no-break space and the ideographic one count as letters.
-bool starts_with_letter(std::string_view text) {
-  return !text.empty() && starts_word(text.front()) && !text.starts_with("\xC2\xA0") &&
-         !text.starts_with("\xE3\x80\x80");
+// The no-break space and the ideographic one, whose bytes would pass for letters.
+bool starts_with_wide_space(std::string_view text) {
+  return text.starts_with("\xC2\xA0") || text.starts_with("\xE3\x80\x80");
 }
 
 }  // namespace
@@ -201,7 +200,7 @@ Token Lexer::scan_word() {
   while (true) {
     while (position_ < text_.size() && kPlainLetters[static_cast<unsigned char>(text_[position_])]) ++position_;
     if (at() == ' ') break;
-    const bool is_letter = starts_with_letter(text_.substr(position_)) || is_digit(at());
+    const bool is_letter = (starts_word(at()) && !starts_with_wide_space(text_.substr(position_))) || is_digit(at());
     const bool is_dollar = at() == '$' && keeps_dollar_plain(at(1)) && (delimiter_.empty() || !looks_at(delimiter_));
     if (is_letter || is_dollar) {
       ++position_;
@@ -249,8 +248,9 @@ Token Lexer::scan_number() {
     position_ = begin;
     return scan_word();
   }
-  if (!starts_with_letter(text_.substr(position_))) return token_from(TokenKind::number, begin);
-  while (starts_with_letter(text_.substr(position_)) || is_digit(at())) ++position_;
+  const auto at_letter = [&] { return starts_word(at()) && !starts_with_wide_space(text_.substr(position_)); };
+  if (!at_letter()) return token_from(TokenKind::number, begin);
+  while (at_letter() || is_digit(at())) ++position_;
   const std::string suffix = to_upper(text_.substr(digits_end, position_ - digits_end));
   const bool is_radix =
       text_[begin] == '0' && digits_end == begin + 1 && (suffix[0] == 'X' || suffix[0] == 'B' || suffix[0] == 'O');

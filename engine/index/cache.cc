@@ -29,6 +29,22 @@ std::uint64_t Cache::pinned_bytes(const Owners& owners) const {
   return total;
 }
 
+void Cache::forget(Owners owners) {
+  // A sweep visits every entry, so it waits until it is worth that.
+  constexpr std::size_t kEntriesForAnOwner = 256;
+  const std::lock_guard lock(mutex_);
+  forgotten_.merge(owners);
+  if (forgotten_.empty() || forgotten_.size() * kEntriesForAnOwner < entries_.size()) return;
+  for (Shelf* shelf : {&pinned_, &loose_}) {
+    shelf->uses.remove_if([&](const Key& key) {
+      if (!forgotten_.contains(key.owner)) return false;
+      shelf->bytes -= entries_.extract(key).mapped().item.bytes;
+      return true;
+    });
+  }
+  forgotten_.clear();
+}
+
 // Moves what no longer belongs on this shelf to the end of the other.
 void Cache::sort_out(Shelf& shelf) {
   for (auto next = shelf.uses.begin(); next != shelf.uses.end();) {

@@ -41,6 +41,9 @@ class Cache {
   std::uint64_t pin_budget() const { return budget_ / 2; }
   std::uint64_t pinned_bytes(const Owners& owners) const;
 
+  // What belongs to these will not be asked for again, and goes soon.
+  void forget(Owners owners);
+
  private:
   struct Item {
     std::shared_ptr<const void> value;  // Null while it is being made.
@@ -69,6 +72,7 @@ class Cache {
   std::condition_variable made_;
   std::unordered_map<Key, Entry, Hash> entries_;
   Owners pinned_owners_;
+  Owners forgotten_;
   Shelf pinned_;
   Shelf loose_;
 };

@@ -15,6 +15,8 @@ class Pins {
   void set(const std::string& table, bool is_pinned);
   // For after a commit to that table.
   void follow(const std::string& table);
+  // For after their commit: the cache lets go of the files that they took out.
+  void release(const std::vector<TableChange>& changes);
   // What the cache holds of it.
   std::uint64_t bytes_of(const Table& table) const;
 

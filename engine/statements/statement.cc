@@ -129,6 +129,7 @@ void Statement::commit(const std::vector<TableChange>& changes, std::uint64_t ro
   if (explain_ == Explain::plan || changes.empty()) return;
   check_interrupt();
   stores_.manifest.commit(changes);
+  stores_.pins.release(changes);
   refresh();
   for (const TableChange& change : changes) note_write(change, rows);
 }

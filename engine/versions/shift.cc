@@ -11,6 +11,7 @@ void Shift::commit(const std::function<Changes()>& decide, const std::string& lo
   const Changes changes = decide();
   if (lease_ != nullptr) lease_->renew();
   if (!changes.empty() || !log_state.empty()) statement_.stores().manifest.commit(changes, log_state);
+  statement_.stores().pins.release(changes);
   statement_.refresh();
   if (then) then();
 }

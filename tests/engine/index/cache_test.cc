@@ -36,6 +36,16 @@ TEST(Cache, EvictsTheLeastRecentlyUsed) {
   EXPECT_LE(cache.bytes(), 25'000U);
 }
 
+TEST(Cache, LetsGoOfWhatIsForgotten) {
+  Cache cache(1'000'000);
+  was_made(cache, 1);
+  const std::uint64_t of_one = cache.bytes();
+  cache.get<Block>({.owner = 7}, [] { return Block{5'000}; });
+  cache.forget({7});
+  EXPECT_EQ(cache.bytes(), of_one);
+  EXPECT_FALSE(was_made(cache, 1));
+}
+
 TEST(Cache, GivesWhatIsTooLargeToKeep) {
   Cache cache(100);
   EXPECT_EQ(cache.get<Block>({}, [] { return Block{5000}; })->size, 5000U);
