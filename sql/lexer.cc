@@ -244,7 +244,8 @@ Token Lexer::scan_number() {
     skip_digits();
   }
   const std::size_t digits_end = position_;
-  if (looks_at("${") || looks_at("{{") || looks_at("_${")) {
+  // A word that began with a point would be empty, and the lexer would never get past it.
+  if (text_[begin] != '.' && (looks_at("${") || looks_at("{{") || looks_at("_${"))) {
     position_ = begin;
     return scan_word();
   }

@@ -249,7 +249,12 @@ std::string AvroFile::metadata(const std::string& key) const {
 
 void AvroFile::read(const std::vector<std::string>& fields, const std::function<void(const Row&)>& visit) const {
   const Json schema = parse_json(metadata("avro.schema"));
-  const Node root = SchemaBinder(fields).bind(schema, "", 0);
+  Node root;
+  try {
+    root = SchemaBinder(fields).bind(schema, "", 0);
+  } catch (const Json::exception& error) {
+    throw Error(std::string("its Avro schema is not valid: ") + error.what());
+  }
   const std::string codec = metadata("avro.codec");
   Cursor file(std::string_view(content_).substr(header_bytes_ - kSyncBytes));
   const std::string_view sync = file.take(kSyncBytes);

@@ -128,7 +128,11 @@ std::string encode(const ReadPosition& position) {
 ReadPosition decode_position(std::string_view text) {
   if (text.empty()) return {};
   const Json json = parse_json(text);
-  return {json.at("next"), json.at("landmark"), json.at("applied"), json.at("acknowledged")};
+  try {
+    return {json.at("next"), json.at("landmark"), json.at("applied"), json.at("acknowledged")};
+  } catch (const Json::exception&) {
+    throw Error("the replica's saved place in its log is damaged");
+  }
 }
 
 }  // namespace steward::engine

@@ -265,3 +265,7 @@ def test_a_kill_loses_no_answered_write_and_the_tables_are_mended(steward):
 def test_a_pasted_space_parts_words_and_numbers(steward, space):
     (result,) = steward.json("query", "SELECT 1 AS n, 2.5 * 2 AS m".replace(" ", space))
     assert result["rows"] == [[1, 5]]
+
+
+def test_a_fraction_before_a_placeholder_is_an_error(steward):
+    assert "query:1:" in steward.run("query", "SELECT .1${x}", status=1).stderr
