@@ -13,8 +13,11 @@ constexpr int kBusyMilliseconds = 10'000;
 void check(sqlite3* connection, int status) {
   if (status == SQLITE_OK) return;
   const char* file = sqlite3_db_filename(connection, "main");
-  throw Error(fmt::format("{}: {}", file != nullptr ? file : "SQLite", sqlite3_errmsg(connection)),
-              Error::Kind::unavailable);
+  std::string text = fmt::format("{}: {}", file != nullptr ? file : "SQLite", sqlite3_errmsg(connection));
+  // "disk I/O error" alone does not tell a full disk from a broken one.
+  const int cause = sqlite3_errcode(connection) == SQLITE_IOERR ? sqlite3_system_errno(connection) : 0;
+  if (cause != 0) text += fmt::format(" ({})", std::generic_category().message(cause));
+  throw Error(text, Error::Kind::unavailable);
 }
 
 // SQLite takes a null pointer for NULL, even with a length of 0.

@@ -32,6 +32,17 @@ struct Pending {
   bool done = false;
 };
 
+// Each sender gets its own, so that no two threads handle one object.
+std::exception_ptr copy_of(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const Error& error) {
+    return std::make_exception_ptr(Error(error.what(), error.kind()));
+  } catch (...) {
+    return failure;
+  }
+}
+
 Parsed parse(const Message& message, NameIndex& names) {
   if (!message.problem.empty()) return {.problem = message.problem};
   try {
@@ -139,7 +150,7 @@ struct LineageStore::Impl {
     }
     lock.lock();
     for (Pending* pending : group) {
-      pending->failure = failure;
+      if (failure) pending->failure = copy_of(failure);
       pending->done = true;
     }
     committing = false;

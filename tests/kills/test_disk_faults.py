@@ -46,7 +46,7 @@ def test_nothing_is_acknowledged_while_writes_or_syncs_fail(steward, preloadable
 @pytest.fixture
 def small_disk(steward):
     steward.state.mkdir()
-    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=64m", "steward-test", steward.state]).returncode != 0:
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=256m", "steward-test", steward.state]).returncode != 0:
         pytest.skip("this user may not mount a filesystem")
     yield steward.state
     steward.close()
