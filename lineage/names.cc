@@ -54,6 +54,31 @@ NodeId search(const Slots& slots, std::uint32_t hash, const Matches& matches) {
   return found == slots.end() ? kNoNode : found->id;
 }
 
+// It is held for less time than it takes to put a thread to sleep and wake it, so a thread first tries for a while.
+class PatientMutex {
+ public:
+  void lock() {
+    if (!soon([this] { return mutex_.try_lock(); })) mutex_.lock();
+  }
+  void lock_shared() {
+    if (!soon([this] { return mutex_.try_lock_shared(); })) mutex_.lock_shared();
+  }
+  void unlock() { mutex_.unlock(); }
+  void unlock_shared() { mutex_.unlock_shared(); }
+
+ private:
+  template <class Attempt>
+  static bool soon(const Attempt& attempt) {
+    constexpr int kTries = 500;
+    for (int tries = 0; tries < kTries; ++tries) {
+      if (attempt()) return true;
+    }
+    return false;
+  }
+
+  std::shared_mutex mutex_;
+};
+
 }  // namespace
 
 struct NameIndex::Impl {
@@ -71,7 +96,7 @@ struct NameIndex::Impl {
     return search(first_by_name, hash_of(name), [&](NodeId id) { return entries[id].key.ref.name == name; });
   }
 
-  mutable std::shared_mutex mutex;
+  mutable PatientMutex mutex;
   std::deque<Entry> entries;  // Nodes point into it, and a deque never moves its elements.
   Slots by_key;
   Slots first_by_name;
