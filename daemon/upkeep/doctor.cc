@@ -140,6 +140,11 @@ class Doctor {
   void check_kafka() {
     constexpr std::string_view kRemedy = "see to 'brokers' and 'properties', and make the topic or grant access to it";
     if (config_.kafka) attempt("kafka", kRemedy, [&] { check_topics(*config_.kafka); });
+    if (config_.kafka && config_.standby) {
+      KafkaSettings own = *config_.kafka;
+      own.topics = {config_.standby->topic};
+      attempt("standby", kRemedy, [&] { check_topics(own); });
+    }
     if (config_.replication) attempt("replication", kRemedy, [&] { check_topics(config_.replication->kafka); });
   }
 

@@ -228,6 +228,8 @@ def test_records_that_expired_unread_hold_all_actions(steward, far_broker, topic
     far_broker.publish(f"{topic}.standby", ["a veto, perhaps"])
     far_broker.delete_records(f"{topic}.standby", 1)
     oslo = Member(steward, "oslo", far_broker.address, topic).start()
+    checks = json.loads(subprocess.run(steward.command("doctor", "--json"), capture_output=True).stdout)["checks"]
+    assert [each["ok"] for each in checks if each["subject"] == "standby"] == [True]
     wait_until(oslo.acts, "its claim")
     assert oslo.daemon.metric("steward_open_gaps") == 1
 
