@@ -152,11 +152,14 @@ void Executor::take_back(Step& step, const std::string& reason) {
   step.reason = reason;
   record(step, StepState::undoing);
   try {
-    roll_back(step, StepState::undone);
+    if (kind_of(step).changes_things()) kind_of(step).roll_back(step, targets_);
   } catch (const Error& error) {
     journal_.record(step = done);
     throw Error(fmt::format("cannot undo the action {}: {}", step.id, error.what()));
   }
+  // If only this fails, the step must not count as done again. It stays undoing, for the next run to settle.
+  step.undoable = false;
+  record(step, StepState::undone);
   log_step(LogLevel::info, "action undone", step, reason.empty() ? step.summary : reason);
 }
 

@@ -106,5 +106,7 @@ def test_left_alone_it_gets_better_and_serves_the_same_rows(steward, wait_until,
     assert [name for name in after if not after[name] < without[name]] == []
     assert after["dead tasks"] == 0
     assert not [step for step in steward.json("actions") if step["state"] == "failed"]
+    # Ungoverned, its missing dependency makes this task race its input, so there it runs once more.
+    ungoverned.steward.run("tasks", "run", "ads_customer_value")
     for table in SERVED:
         assert governed.rows(table) == ungoverned.rows(table) != [], table
