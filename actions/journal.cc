@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "actions/actor.h"
 #include "base/json.h"
 
 namespace steward {
@@ -115,7 +116,7 @@ std::string to_json(const Step& step) {
   if (step.undoable && step.kept_until != kForever) json["undo_until"] = format_time(step.kept_until);
   if (!step.details.empty()) json["details"] = step.details;
   if (!step.patch.empty()) json["patch"] = step.patch;
-  if (!step.actor.empty()) json["daemon"] = step.actor.substr(0, step.actor.rfind('#'));
+  if (!step.actor.empty()) json["daemon"] = name_in(step.actor);
   if (!step.reason.empty()) json["reason"] = step.reason;
   return to_json_text(json);
 }

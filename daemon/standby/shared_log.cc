@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "actions/actor.h"
 #include "base/error.h"
 #include "daemon/instance.h"
 #include "daemon/standby/standby.h"
@@ -138,7 +139,7 @@ void SharedLog::take(const std::string& record) {
   const std::string& origin = utterance.text;
   if (is_claim && !origin.empty() && origin != instance_.store().id() && origin != next.known_origin) {
     record_gap(next.next_offset, next.next_offset,
-               utterance.from.substr(0, utterance.from.rfind('#')) + " knows things from before it had a standby");
+               name_in(utterance.from) + " knows things from before it had a standby");
     next.known_origin = origin;
   }
   const Verdict verdict = next.take(utterance, instance_.journal());

@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <random>
 
+#include "actions/actor.h"
 #include "agents/engine/catalog.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -39,7 +40,7 @@ Standby::Standby(Instance& instance, StandbySettings settings, const KafkaSettin
 Standby::~Standby() = default;
 
 void Standby::start() {
-  identity_ = settings_.name + "#" + mark_of(instance_.config()->state);
+  identity_ = actor_of(settings_.name, mark_of(instance_.config()->state));
   ends_ = std::make_unique<LogEnds>(kafka_);
   log_ = std::make_unique<SharedLog>(instance_, settings_, kafka_, identity_);
   ticker_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
@@ -59,8 +60,7 @@ StandbyStatus Standby::status() const {
   if (!log_) return {.name = settings_.name, .reason = "with a 'standby', only a running daemon acts"};
   const SharedLog::View view = log_->view();
   const std::string actor = view.succession.has_resigned ? "" : view.succession.actor;
-  StandbyStatus status{settings_.name, actor.substr(0, actor.rfind('#')),
-                       view.is_mine && view.silence < settings_.timeout};
+  StandbyStatus status{settings_.name, name_in(actor), view.is_mine && view.silence < settings_.timeout};
   if (status.acts) return status;
   if (view.is_mine) {
     status.reason = "this daemon cannot reach Kafka, and so cannot know that it alone acts";
